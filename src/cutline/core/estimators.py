@@ -1,0 +1,135 @@
+"""Scores from a scikit-learn model, and a classifier back with the threshold built in."""
+
+import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .checks import check_choice, listing
+from .columns import pandas_index, resolve
+from .labels import Classes, label_key, read_labels
+from .rows import Rows, check_indexes
+from .types import Column, Direction, Floats
+
+if TYPE_CHECKING:
+    from .evaluation import Evaluation
+
+METHODS = ("predict_proba", "decision_function")
+_PROBE_ROWS = 64
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a model gave the scores, with a few rows by which to recognise that model again."""
+
+    method: str
+    label: Any
+    probe: Any
+    probe_scores: Floats
+
+
+def _model_label(model: Any, key: Any) -> Any:
+    """The model's own spelling of a class."""
+    if not hasattr(model, "classes_"):
+        raise ValueError("model must be a fitted classifier: it has no classes_. Fit it first.")
+    matches = [label for label in model.classes_ if label_key(label) == key]
+    if len(model.classes_) != 2 or len(matches) != 1:
+        raise ValueError(
+            f"model predicts {listing(np.asarray(model.classes_).tolist())}, which are not the "
+            "two labels in y_true. Pass a binary classifier fitted on the same labels."
+        )
+    return matches[0]
+
+
+def _scores(model: Any, method: str, label: Any, X: Any) -> Floats:
+    output: Floats = np.asarray(getattr(model, method)(X))
+    column = list(model.classes_).index(label)
+    if method == "predict_proba":
+        return output[:, column]
+    return output if column else -output
+
+
+def _upper_class(classes: Classes, higher_is: Direction) -> Any:
+    return classes.positive if higher_is == "positive" else classes.negative
+
+
+def score_with(
+    model: Any, X: Any, y: Column, response_method: str | None, options: dict[str, Any]
+) -> tuple[Floats, Origin]:
+    """The model's scores for the class that higher scores are to mean."""
+    from sklearn.utils import _safe_indexing
+
+    y = resolve("y", y, options.get("data"))
+    check_indexes({"X": pandas_index(X), "y": pandas_index(y)})
+    _, _, classes = read_labels(y, options.get("pos_label"))
+    label = _model_label(model, _upper_class(classes, options.get("higher_is", "positive")))
+    offered = [method for method in METHODS if hasattr(model, method)]
+    if not offered:
+        raise TypeError("model gives no scores: it needs predict_proba or decision_function.")
+    method = response_method or offered[0]
+    check_choice("response_method", method, offered)
+    scores = _scores(model, method, label, X)
+    sample = np.unique(np.linspace(0, len(scores) - 1, _PROBE_ROWS).astype(int))
+    probe = _safe_indexing(X.tocsr() if hasattr(X, "tocsr") else X, sample)
+    return scores, Origin(method, label, copy.deepcopy(probe), scores[sample])
+
+
+def _reproduces(made: Floats, expected: Floats) -> bool:
+    # Batch size alone can move a model's output in its last digits.
+    tolerance = 1e-5 if np.float32 in (made.dtype, expected.dtype) else 1e-9
+    floor = tolerance * float(np.median(np.abs(expected)))
+    return bool(np.allclose(made, expected, rtol=tolerance, atol=floor))
+
+
+def _find_method(ev: "Evaluation", model: Any, label: Any, X: Any) -> str:
+    """The model's method whose scores for `label` are the evaluation's."""
+    rows, origin = ev._source, ev._origin
+    if X is None and origin is not None:
+        if label_key(origin.label) != label_key(label):
+            raise ValueError(
+                "higher_is was flipped after the model gave its scores, so no classifier can "
+                "apply this rule to them. Flip it back, or use flag()."
+            )
+        if hasattr(model, origin.method) and _reproduces(
+            _scores(model, origin.method, label, origin.probe), origin.probe_scores
+        ):
+            return origin.method
+        raise ValueError(
+            "model is not the one that gave these scores, or was refitted since. "
+            "Call from_estimator with it, and choose the threshold again."
+        )
+    if not isinstance(rows, Rows):
+        raise ValueError(
+            "to_classifier checks the model against the rows, which counts and lazy frames do "
+            "not keep. Use flag() or to_sql(), or from_estimator on a sample."
+        )
+    if X is None:
+        raise ValueError(
+            "to_classifier needs X=, the rows that were scored, to check that the threshold is "
+            "on this model's scale. Or start from from_estimator(model, X, y)."
+        )
+    for method in (method for method in METHODS if hasattr(model, method)):
+        made = rows.align("X", _scores(model, method, label, X), pandas_index(X))
+        if _reproduces(made, rows.scores):
+            return method
+    raise ValueError(
+        f"model does not reproduce the scores from X for the class {label!s}, which higher scores "
+        f"mean, by {' or '.join(METHODS)}. The threshold would be on the wrong scale or class. "
+        "Check higher_is and pos_label, or start from from_estimator(model, X, y)."
+    )
+
+
+def to_classifier(ev: "Evaluation", model: Any, threshold: float, X: Any) -> Any:
+    from sklearn.frozen import FrozenEstimator
+    from sklearn.model_selection import FixedThresholdClassifier
+
+    # It predicts `pos_label` at and above the threshold, whichever class that is to us.
+    label = _model_label(model, _upper_class(ev._classes, ev.higher_is))
+    method = _find_method(ev, model, label, X)
+    frozen = FrozenEstimator(copy.deepcopy(model))
+    classifier = FixedThresholdClassifier(
+        frozen, threshold=threshold, pos_label=label, response_method=method
+    )
+    classifier.estimator_ = frozen  # all that fit() would do, given a frozen model
+    return classifier

@@ -1,0 +1,58 @@
+"""One threshold and everything that follows from it."""
+
+from collections.abc import Collection
+from typing import Any
+
+from .checks import suggestion
+from .formulas import Formula, Scope, trace
+from .metrics import CELLS, METRICS
+from .table import readable, typed
+
+
+class OperatingPoint:
+    """The confusion matrix at `threshold`, with every metric as an attribute.
+
+    `tp`, `fp`, `fn` and `tn` are ints when they are whole. An undefined metric is NaN.
+    """
+
+    __slots__ = ("_names", "_scope", "_threshold")
+
+    def __init__(self, threshold: float, scope: Scope, names: Collection[str]):
+        self._threshold, self._scope, self._names = threshold, scope, names
+
+    @property
+    def threshold(self) -> float:
+        return self._threshold
+
+    def __getattr__(self, name: str) -> float:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self._names:
+            raise AttributeError(f"There is no metric {name!r}. {suggestion(name, self._names)}")
+        value = float(self._scope[name])
+        return int(value) if name in CELLS and value.is_integer() else value
+
+    def __dir__(self) -> list[str]:
+        return ["threshold", "compute", "to_dict", *self._names]
+
+    def compute(self, formula: Formula) -> float:
+        """A metric of your own, such as `lambda c: 5 * c.tp / (5 * c.tp + 4 * c.fn + c.fp)`."""
+        return float(self._scope[trace(formula, self._names)])
+
+    def to_dict(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in ("threshold", *CELLS, *METRICS)}
+
+    def _identity(self) -> str:
+        # As text, so that an undefined profit equals itself.
+        return repr([getattr(self, name) for name in ("threshold", *CELLS, "profit")])
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, OperatingPoint) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        names = [*CELLS, "precision", "recall", *(["profit"] * (self.profit == self.profit))]
+        figures = (f"{name}={readable(getattr(self, name)).replace(',', '')}" for name in names)
+        return f"OperatingPoint(threshold={typed(self.threshold)}, {', '.join(figures)})"

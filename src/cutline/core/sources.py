@@ -1,0 +1,39 @@
+"""Where an evaluation's counts come from: rows in memory, or an engine."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+import narwhals.stable.v2 as nw
+
+from .counts import Counts
+from .labels import Classes
+from .rows import read_rows
+from .types import Column
+
+
+class Source(Protocol):
+    @property
+    def classes(self) -> Classes: ...
+
+    @property
+    def dropped(self) -> int:
+        """How many rows were left out for a missing value."""
+
+    def counts(self) -> Counts: ...
+
+    def split(self, segments: Column, data: Any = None) -> Mapping[Any, "Source"]: ...
+
+
+def read_sources(
+    y_true: Column, models: Mapping[str, Column], *, data: Any = None, **options: Any
+) -> Sequence[Source]:
+    """One source per model, all on the same rows. `models` is keyed by argument name."""
+    if isinstance(
+        nw.from_native(data, pass_through=True) if _is_foreign(data) else None, nw.LazyFrame
+    ):
+        raise NotImplementedError
+    return read_rows(y_true, models, data=data, **options)
+
+
+def _is_foreign(data: Any) -> bool:
+    return data is not None and not nw.dependencies.is_into_dataframe(data)

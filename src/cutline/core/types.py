@@ -1,0 +1,16 @@
+"""Type names shared across the package."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+
+Column: TypeAlias = Any
+"""One value per row: a list, an array, a Series, or a column name beside `data=`."""
+
+Direction: TypeAlias = Literal["positive", "negative"]
+Missing: TypeAlias = Literal["raise", "drop"]
