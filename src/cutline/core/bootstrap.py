@@ -156,7 +156,15 @@ def roc_band(ev: "Evaluation", plan: Plan) -> Job[Table]:
 
     _, batches = _on_spread(ev, ("weight",), plan)
     low, high = plan.bounds((yield from _collect(batches, heights, plan)))
-    return Table({"fpr": BAND_FPRS, "low": low, "high": high})
+    # No resample reaches past a class's most extreme row, but this share of the class may.
+    unseen_pos, unseen_neg = (
+        1 - ((1 - plan.level) / 2) ** (tally.total("squares") / tally.total() ** 2)
+        for tally in (ev._counts.pos, ev._counts.neg)
+    )
+    low = np.where(unseen_neg > BAND_FPRS, 0, np.minimum(low, 1 - unseen_pos))
+    high = np.where(unseen_neg > 1 - BAND_FPRS, 1, np.maximum(high, unseen_pos))
+    low[-1] = 1
+    return Table({"fpr": BAND_FPRS.copy(), "low": low, "high": high})
 
 
 def threshold_interval(
@@ -167,10 +175,14 @@ def threshold_interval(
     thresholds = ev._counts.thresholds_for(cuts)
 
     def best(sums: Sums) -> Floats:
-        merit = np.nan_to_num(sign * ev._scope(sums)[objective], nan=-np.inf)
+        values = np.broadcast_to(ev._scope(sums)[objective], sums["pos_weight_below"].shape)
+        merit = np.nan_to_num(sign * values, nan=-np.inf)
         top = merit.max(axis=1, keepdims=True)
-        chosen: Floats = thresholds[(merit >= top - ROUNDING * np.abs(top)).argmax(axis=1)]
-        return chosen
+        chosen = thresholds[(merit >= top - ROUNDING * np.abs(top)).argmax(axis=1)]
+        return np.where(top[:, 0] > -np.inf, chosen, np.nan)
 
-    low, high = plan.bounds((yield from _collect(batches, best, plan)), "inverted_cdf")
+    draws = yield from _collect(batches, best, plan)
+    if np.isnan(draws).all():
+        raise ValueError("The metric is undefined at every threshold.")
+    low, high = plan.bounds(draws[~np.isnan(draws)], "inverted_cdf")
     return float(low), float(high)

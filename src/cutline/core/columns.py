@@ -1,6 +1,7 @@
 """Turn one column, in whatever container, into numbers or categories."""
 
 import math
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Real
@@ -25,13 +26,20 @@ def find_column(argument: str, name: str, names: list[Any]) -> Any:
     if len(matches) > 1:
         raise ValueError(f"{argument}: data has {len(matches)} columns called {name!r}. Keep one.")
     if not matches:
-        joined = next((n for n in names if name in str(n) and set(str(n)) & set(";\t|")), None)
-        hint = f"Its column {joined!r} suggests that the file was read with the wrong separator."
-        raise ValueError(
-            f"{argument}: data has no column {name!r}. "
-            + (hint if joined else suggestion(name, names))
-        )
+        raise ValueError(f"{argument}: data has no column {name!r}. {_why_absent(name, names)}")
     return matches[0]
+
+
+def _why_absent(name: str, names: list[Any]) -> str:
+    headers = [str(n) for n in names]
+    if joined := next((h for h in headers if name in h and set(h) & set(",;\t|")), None):
+        return f"Its column {joined!r} suggests that the file was read with the wrong separator."
+    hint = suggestion(name, names)
+    # What pandas and Polars call a column whose header cell is empty.
+    unnamed = sum(bool(re.fullmatch(r"Unnamed: \d+|_duplicated_\d+|", h)) for h in headers)
+    if len(headers) <= 2 * unnamed or len(headers) == 1:
+        hint += " If the file has a title or notes above the header, skip them when reading it."
+    return hint
 
 
 def resolve(argument: str, column: Column, data: Any) -> Column:
@@ -44,8 +52,10 @@ def resolve(argument: str, column: Column, data: Any) -> Column:
         names = list(data)
     elif isinstance(data, np.ndarray) and data.dtype.names:
         names = list(data.dtype.names)
+    elif hasattr(type(data), "column_names"):  # PyArrow's tables and record batches
+        names = list(data.column_names)
     elif nw.dependencies.is_into_dataframe(data):
-        names = list(getattr(data, "column_names", None) or data.columns)
+        names = list(data.columns)
     else:
         raise TypeError(f"data must be a data frame or a dict of columns, not {type(data)}.")
     return data[find_column(argument, column, names)]
@@ -62,6 +72,8 @@ def as_array(argument: str, column: Column) -> NDArray[Any]:
     if isinstance(column, np.ma.MaskedArray):
         numeric = column.dtype.kind == "f"
         column = column.filled(np.nan) if numeric else np.array(column.tolist(), dtype=object)
+    elif hasattr(getattr(column, "type", None), "index_type"):
+        column = column.cast(column.type.value_type)  # PyArrow's own decoding can fill in nulls
     try:
         array = np.asarray(column)
     except ValueError:
@@ -127,7 +139,7 @@ def as_numbers(argument: str, column: Column) -> Floats:
             f"{argument} has integers beyond 2**53, which a float cannot tell apart. "
             "Subtract an offset, or use their ranks."
         )
-    return array if array.dtype == np.float32 else array.astype(np.float64, copy=False)
+    return array.astype(np.float32 if array.dtype.type is np.float32 else np.float64, copy=False)
 
 
 def describe_rows(mask: Mask, what: str) -> str:

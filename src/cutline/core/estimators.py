@@ -120,6 +120,21 @@ def _find_method(ev: "Evaluation", model: Any, label: Any, X: Any) -> str:
     )
 
 
+def _same_split(made: Floats, scores: Floats, threshold: float) -> float:
+    """A threshold that splits `made` as `threshold` splits `scores`, which match it to rounding."""
+    with np.errstate(over="ignore"):
+        upper = scores >= threshold
+        if np.array_equal(made >= threshold, upper):
+            return threshold
+    low, high = made[~upper].max(initial=-np.inf), made[upper].min(initial=np.inf)
+    if low >= high:
+        raise ValueError(
+            "threshold separates rows whose scores from model differ only by rounding. "
+            "Move it slightly, or start from from_estimator(model, X, y)."
+        )
+    return float(np.clip(threshold, np.nextafter(low, np.inf), high))
+
+
 def to_classifier(ev: "Evaluation", model: Any, threshold: float, X: Any) -> Any:
     from sklearn.frozen import FrozenEstimator
     from sklearn.model_selection import FixedThresholdClassifier
@@ -127,6 +142,9 @@ def to_classifier(ev: "Evaluation", model: Any, threshold: float, X: Any) -> Any
     # It predicts `pos_label` at and above the threshold, whichever class that is to us.
     label = _model_label(model, _upper_class(ev._classes, ev.higher_is))
     method = _find_method(ev, model, label, X)
+    if X is not None and isinstance(rows := ev._source, Rows):
+        made = rows.align("X", _scores(model, method, label, X))
+        threshold = _same_split(made, rows.scores, threshold)
     frozen = FrozenEstimator(copy.deepcopy(model))
     classifier = FixedThresholdClassifier(
         frozen, threshold=threshold, pos_label=label, response_method=method

@@ -35,6 +35,11 @@ from .types import Column, Direction, Floats, Mask, Missing
 _UNSCALED = {"pos_scale": 1.0, "neg_scale": 1.0}
 
 
+def _check_other(other: Any) -> None:
+    if not isinstance(other, Evaluation):
+        raise TypeError("other must be an Evaluation: cl.Evaluation(y_true, other_scores).")
+
+
 class Evaluation:
     """Exact figures for one model's scores, at any threshold.
 
@@ -182,7 +187,10 @@ class Evaluation:
         return ev
 
     def by(self, segments: Column, *, data: Any = None) -> dict[Any, Self]:
-        """One evaluation per segment. A missing value is the segment "(missing)"."""
+        """One evaluation per segment. A missing value is the segment "(missing)".
+
+        A column name is looked up in `data`, or else in the frame that the scores came from.
+        """
         if self._source is None:
             raise ValueError("segments needs rows, and this evaluation was made from counts.")
         parts = {}
@@ -276,7 +284,10 @@ class Evaluation:
 
         Raises `UnreachableGoal`, with the nearest point, when no threshold meets the limits.
         """
-        return search.best(self, *self._objective(metric), search.read_limits(at_least, at_most))
+        limits = search.read_limits(at_least, at_most)
+        for limit in limits:
+            self._objective(limit.metric)  # refuses profit without payoffs
+        return search.best(self, *self._objective(metric), limits)
 
     def _matching(self, other: "Evaluation", thresholds: Floats) -> Floats:
         rates = other._scope_at(thresholds)["flag_rate"]
@@ -393,13 +404,14 @@ class Evaluation:
         self, other: "Evaluation", *, level: float = 0.95, paired: bool | None = None
     ) -> Comparison:
         """This AUC minus the other's. The test is paired when both hold the same rows."""
-        if not isinstance(other, Evaluation):
-            raise TypeError("other must be an Evaluation: cl.Evaluation(y_true, other_scores).")
+        _check_other(other)
         return comparison.compare(self, other, level, paired)
 
     def swap_set(self, other: "Evaluation", threshold: float) -> Table:
         """The rows that only one model flags, with `other` held at the nearest flag rate."""
-        held = other.at_base_rate(self._target_rate)
+        _check_other(other)
+        held = copy.copy(other)
+        held._scales = self._scales
         return comparison.swap_set(self, held, check_number("threshold", threshold))
 
     # Taking a threshold away

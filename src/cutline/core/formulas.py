@@ -68,11 +68,17 @@ class Symbol:
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", True)
     __pow__, __rpow__ = _operator("power"), _operator("power", True)
     __neg__, __abs__ = _operator("negative"), _operator("absolute")
-    __bool__ = __float__ = __int__ = __round__ = __floordiv__ = __mod__ = _refuse
+    __bool__ = __float__ = __int__ = __round__ = _refuse
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = _refuse
     __lt__ = __le__ = __gt__ = __ge__ = __eq__ = __ne__ = __array_function__ = _refuse
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any) -> "Symbol":
-        if ufunc.__name__ not in OPERATIONS or method != "__call__":
+    def __pos__(self) -> "Symbol":
+        return self
+
+    def __array_ufunc__(
+        self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any
+    ) -> "Symbol":
+        if ufunc.__name__ not in OPERATIONS or method != "__call__" or options:
             _refuse()
         return apply(ufunc.__name__, *operands)
 

@@ -1,5 +1,6 @@
 """Decide which rows are positive, and which segment each row is in."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .checks import MAX_SEGMENTS, listing
-from .columns import factorize, is_missing, parse_number
+from .columns import as_array, factorize, is_missing, parse_number
 from .types import Column, Ints, Mask
 
 MISSING_SEGMENT = "(missing)"
@@ -28,13 +29,18 @@ class Classes:
         return {self.positive, self.negative} in ({0, 1}, {-1, 1})
 
 
+def _folded(text: str) -> str:
+    """The same for spellings that differ only in case, outer spaces or Unicode form."""
+    return unicodedata.normalize("NFKC", text).strip().casefold()
+
+
 def label_key(value: Any) -> Any:
     """What a label means: "1", 1.0 and True agree, as do "Bad" and " bad". None if missing."""
     if isinstance(value, bytes):
         value = value.decode()
     if is_missing(value):
         return None
-    text = str(value).strip().casefold()
+    text = _folded(str(value))
     if text in ("true", "false"):
         return float(text == "true")
     try:
@@ -99,7 +105,7 @@ def choose_classes(values: Sequence[Any], rows: Sequence[int], pos_label: Any) -
 def read_labels(column: Column, pos_label: Any) -> tuple[Mask, Mask | None, Classes]:
     """Which rows are positive, which have no label (None if all have), and the classes."""
     if not isinstance(column, np.ma.MaskedArray) and _may_be_numeric(column):
-        array = np.asarray(column)
+        array = as_array("y_true", column)
         if array.ndim == 1 and array.dtype.kind in "biuf":
             ones = array == 1
             count = int(np.count_nonzero(ones))
@@ -122,19 +128,26 @@ def _may_be_numeric(column: Column) -> bool:
     return kind.startswith(("int", "uint", "bool", "float", "double"))
 
 
+def _segment_key(value: Any) -> Any:
+    key = _folded(value) if isinstance(value, str) else value
+    return None if is_missing(key) or key == MISSING_SEGMENT else key
+
+
+def _segment_order(key: Any) -> tuple[bool, tuple[int, Any]]:
+    start = getattr(key, "left", key)  # the bands of pandas.cut
+    return key is None, (0, start) if isinstance(start, Real) else (1, str(key))
+
+
 def name_segments(values: Sequence[Any], rows: Sequence[int]) -> tuple[Ints, list[Any]]:
     """The segments' names in order, and the segment of each of the distinct `values`."""
-    keys = [
-        None if is_missing(value) else value.strip().casefold() if isinstance(value, str) else value
-        for value in values
-    ]
+    keys = [_segment_key(value) for value in values]
     spelt = _commonest_spellings(keys, values, rows)
     if len(spelt) > MAX_SEGMENTS:
         raise ValueError(
             f"segments has {len(spelt):,} distinct values, past the limit of {MAX_SEGMENTS}. "
             "Group them into fewer segments."
         )
-    order = sorted(spelt, key=lambda k: (k is None, (0, k) if isinstance(k, Real) else (1, str(k))))
+    order = sorted(spelt, key=_segment_order)
     places = {key: place for place, key in enumerate(order)}
     names = [MISSING_SEGMENT if key is None else spelt[key] for key in order]
     return np.array([places.get(key, -1) for key in keys]), names

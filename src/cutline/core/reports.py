@@ -41,8 +41,11 @@ def summary(evaluations: Mapping[Any, "Evaluation"], threshold: float | None = N
     >>> cl.summary(ev.by(loans["housing"]), threshold=0.3)["rows"].tolist()
     [108, 713, 179]
     """
-    if not isinstance(evaluations, Mapping) or not evaluations:
-        raise TypeError('evaluations must be a dict by name, such as {"train": a, "test": b}.')
+    from .evaluation import Evaluation  # which imports this module
+
+    given = list(evaluations.values()) if isinstance(evaluations, Mapping) else []
+    if not given or not all(isinstance(ev, Evaluation) for ev in given):
+        raise TypeError('evaluations must be a dict by name, such as {"train": ev, "test": ev2}.')
 
     def record(name: Any, ev: "Evaluation") -> dict[str, Any]:
         rates = {} if threshold is None else {r: getattr(ev.at(threshold), r) for r in _RATES}
@@ -73,7 +76,10 @@ def base_rate_table(ev: "Evaluation", base_rates: Iterable[float], threshold: fl
         figures = {"base_rate": reweighted.base_rate, "auc": reweighted.auc, "ks": reweighted.ks}
         return figures | {name: getattr(point, name) for name in names}
 
-    return Table.from_records(record(ev.at_base_rate(rate)) for rate in base_rates)
+    rates = list(base_rates) if isinstance(base_rates, Iterable) else []
+    if not rates:
+        raise ValueError("base_rates must list at least one rate, such as [0.5, 0.1].")
+    return Table.from_records(record(ev.at_base_rate(rate)) for rate in rates)
 
 
 def rate_intervals(ev: "Evaluation", threshold: float, level: float) -> Table:

@@ -20,6 +20,9 @@ from .counts import Counts, Tally
 from .labels import Classes, name_segments, read_labels
 from .types import Column, Floats, Ints, Mask, Missing
 
+_WEIGHT_RANGE = 1e50
+"""MCC multiplies four sums of weights, and the product must stay within float64."""
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -36,6 +39,8 @@ class Rows:
     """Their positions that are here, if not all."""
     dropped: int = 0
     index: Any = None
+    named_in: tuple[Any, str] | None = None
+    """The caller's `data` and the scores' name in it, by which segments can be named later."""
 
     def take(self, positions: Ints) -> "Rows":
         return replace(
@@ -61,7 +66,21 @@ class Rows:
         check_indexes({"y_true": self.index, argument: index})
         return values if self.kept is None else values[self.kept]
 
+    def _unchanged_data(self) -> Any:
+        if self.named_in is None:
+            return None
+        data, name = self.named_in
+        now = read_scores("y_score", resolve("y_score", name, data), self.classes)
+        if len(now) != self.given or not np.array_equal(self.align("data", now), self.scores):
+            raise ValueError(
+                "segments: data has changed since this evaluation was made, so its rows may no "
+                "longer match. Make the evaluation again."
+            )
+        return data
+
     def split(self, segments: Column, data: Any = None) -> dict[Any, "Rows"]:
+        if isinstance(segments, str) and data is None:
+            data = self._unchanged_data()
         column = resolve("segments", segments, data)
         codes, values = factorize("segments", column)
         codes = self.align("segments", codes, pandas_index(column))
@@ -191,7 +210,15 @@ def read_rows(
             "y_true has only one class, or no rows, once rows with missing values or a zero "
             "sample_weight are left out. Give rows of both classes."
         )
-    return [Rows(scores=own[argument], **shared) for argument in models]
+    if weights is not None and not 1 / _WEIGHT_RANGE < shared["weights"].max() < _WEIGHT_RANGE:
+        raise ValueError(
+            f"sample_weight peaks at {shared['weights'].max():g}, outside 1e-50 to 1e50. "
+            "Rescale it: a common factor changes no rate."
+        )
+    return [
+        Rows(scores=own[a], named_in=(data, column) if isinstance(column, str) else None, **shared)
+        for a, column in models.items()
+    ]
 
 
 def read_counts(scores: Column, positives: Column, negatives: Column, data: Any = None) -> Counts:

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 # Flagging one more negative always lowers these, so their best split has just flagged a positive.
 _BEST_AT_A_CORNER = ("f1", "accuracy", "balanced_accuracy")
 
+# A small cell is a class's total less the rest, so fractional weights leave it fewer good digits.
+_WEIGHTED_ROUNDING = 1e-10
+
 
 class UnreachableGoal(ValueError):
     """No threshold meets the limits. `nearest` is the OperatingPoint that comes closest."""
@@ -35,7 +38,7 @@ class Limit(NamedTuple):
     def shortfall(self, scope: Scope) -> Any:
         """How far short each threshold falls, relative to the bound; NaN where undefined."""
         missed = self.sign * (self.bound - scope[self.metric]) / (abs(self.bound) or 1)
-        return np.where(missed <= ROUNDING, 0, missed)
+        return np.where(missed <= _WEIGHTED_ROUNDING, 0, missed)
 
     def __str__(self) -> str:
         return f"{self.metric} at {'least' if self.sign > 0 else 'most'} {readable(self.bound)}"
@@ -80,17 +83,18 @@ def _best_point(
 ) -> OperatingPoint | None:
     """Of the splits with the highest merit, the one that flags fewest. None if all are NaN."""
     fewest = np.max if ev.higher_is == "positive" else np.min
+    rounding = _WEIGHTED_ROUNDING if ev._counts.weighted else ROUNDING
     finalists, size = [], 0.0
     for cuts, scope in splits:
         values = np.broadcast_to(merit(scope), cuts.shape)
         top = np.fmax.reduce(values, initial=-np.inf)
         if top > -np.inf:
             size = max(size, np.max(np.abs(values), initial=0, where=np.isfinite(values)))
-            finalists.append((top, fewest(cuts[values >= top - ROUNDING * size])))
+            finalists.append((top, fewest(cuts[values >= top - rounding * size])))
     if not finalists:
         return None
     top = max(value for value, _ in finalists)
-    cut = fewest([cut for value, cut in finalists if value >= top - ROUNDING * size])
+    cut = fewest([cut for value, cut in finalists if value >= top - rounding * size])
     return ev.at(ev._counts.thresholds_for(cut)[0])
 
 

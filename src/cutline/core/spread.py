@@ -31,4 +31,5 @@ def spread_cuts(counts: Counts) -> Floats:
         # A heavy tie makes a jump in every curve, which needs a cut on each side.
         heavy = even[1:][even[1:] == even[:-1]]
         parts += [even, tally.quantiles(np.append(tail, 1 - tail)), np.nextafter(heavy, np.inf)]
+        parts += [tally.scores[:1], tally.scores[-1:]]  # quantiles can skip a light row
     return np.unique(counts.gaps(np.concatenate(parts))[1])
