@@ -28,10 +28,12 @@ def read_sources(
     y_true: Column, models: Mapping[str, Column], *, data: Any = None, **options: Any
 ) -> Sequence[Source]:
     """One source per model, all on the same rows. `models` is keyed by argument name."""
-    if isinstance(
-        nw.from_native(data, pass_through=True) if _is_foreign(data) else None, nw.LazyFrame
-    ):
-        raise NotImplementedError
+    if _is_foreign(data):
+        frame = nw.from_native(data, pass_through=True)
+        if isinstance(frame, nw.LazyFrame):
+            from .lazy.source import read_lazy
+
+            return read_lazy(y_true, models, frame, **options)
     return read_rows(y_true, models, data=data, **options)
 
 

@@ -1,0 +1,1 @@
+"""Lazy frames: the engine groups rows by score, and only the groups come back."""

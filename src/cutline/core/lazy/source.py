@@ -1,0 +1,86 @@
+"""A lazy frame as a `Source`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from ..counts import Counts
+from ..labels import Classes, name_segments
+from ..progress import Job, finish
+from ..types import Column
+from .binning import find_bins
+from .bins import Bins, grouped
+from .counts import BinnedCounts
+from .door import Selection, read_category, read_frame
+from .engine import ONE_AT_A_TIME, Frame, by_category, collect, one_of
+
+_SURVEY_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class LazySource:
+    selection: Selection
+    key: nw.Expr
+    bins: Bins
+    classes: Classes
+    dropped: int
+
+    def counts(self) -> Counts:
+        if self.bins.wide.any():
+            return BinnedCounts(self.selection, self.bins)
+        return Counts(*(self.bins.tally(side, self.selection.precision) for side in (True, False)))
+
+    def split(self, segments: Column, data: Any = None) -> dict[Any, "LazySource"]:
+        """Segments are grouped by this source's key, so its thresholds cost them no query."""
+        own = self.selection.data
+        if data is not None and nw.to_native(data, pass_through=True) is not own.to_native():
+            raise ValueError(
+                "segments must be a column of the lazy frame that was evaluated: rows of other "
+                "data cannot be matched to it. Leave data= out."
+            )
+        with ONE_AT_A_TIME:
+            return finish(self._split(read_category(own, "segments", segments)), "Reading segments")
+
+    def _split(self, segment: nw.Expr) -> Job[dict[Any, "LazySource"]]:
+        yield 0.0
+        found = by_category(self.selection.frame(segments=segment), "segments", name_segments)
+        values = found["segments"].to_list()
+        places, names = name_segments(values, found["rows"].to_list())
+        yield _SURVEY_SHARE
+        groups = collect(grouped(self.selection, self.key, segments=segment))
+        parts = {}
+        for place, name in enumerate(names):
+            spellings = [values[i] for i in np.flatnonzero(places == place)]
+            parts[name] = replace(
+                self,
+                selection=self.selection.where(one_of(segment, spellings)),
+                bins=Bins.of(groups.filter(one_of(nw.col("segments"), spellings))),
+                dropped=0,
+            )
+        self.bins.check_same_rows(*(part.bins for part in parts.values()))
+        return parts
+
+
+def read_lazy(
+    y_true: Column, models: Mapping[str, Column], data: Frame, **options: Any
+) -> list[LazySource]:
+    def passes() -> Job[list[LazySource]]:
+        yield 0.0
+        reading = read_frame(y_true, models, data, **options)
+        sources: list[LazySource] = []
+        for selection in reading.selections:
+            job, done = find_bins(selection, reading.rows), 0.0
+            try:
+                while True:
+                    yield _SURVEY_SHARE + (1 - _SURVEY_SHARE) * (len(sources) + done) / len(models)
+                    done = next(job)
+            except StopIteration as end:
+                key, bins = end.value
+            sources.append(LazySource(selection, key, bins, reading.classes, reading.dropped))
+        return sources
+
+    with ONE_AT_A_TIME:
+        return finish(passes(), "Reading data")
