@@ -1,7 +1,10 @@
 """Drag a classifier's threshold on a live plot, and watch every figure follow."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from . import datasets
-from .core.comparison import Comparison
+from .core.calibration import Calibration
 from .core.evaluation import Evaluation
 from .core.point import OperatingPoint
 from .core.reports import summary
@@ -9,13 +12,44 @@ from .core.search import UnreachableGoal
 from .core.table import Table
 from .datasets import simulate
 
+if TYPE_CHECKING:
+    from .core.recalibrator import Recalibrator
+    from .widgets.calibration_widget import CalibrationWidget
+    from .widgets.ks_cutoff_picker import KSCutoffPicker
+    from .widgets.roc_explorer import ROCExplorer
+    from .widgets.workbench import Workbench
+
 __all__ = [
-    "Comparison",
+    "Calibration",
+    "CalibrationWidget",
     "Evaluation",
+    "KSCutoffPicker",
     "OperatingPoint",
+    "ROCExplorer",
+    "Recalibrator",
     "Table",
     "UnreachableGoal",
+    "Workbench",
     "datasets",
     "simulate",
     "summary",
 ]
+
+# These bring in scikit-learn or the widget libraries, which a script may never need.
+_ON_FIRST_USE = {
+    "Recalibrator": ".core.recalibrator",
+    "CalibrationWidget": ".widgets.calibration_widget",
+    "KSCutoffPicker": ".widgets.ks_cutoff_picker",
+    "ROCExplorer": ".widgets.roc_explorer",
+    "Workbench": ".widgets.workbench",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(f"module 'cutline' has no attribute {name!r}")
+    return getattr(import_module(_ON_FIRST_USE[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _BEST_AT_A_CORNER = ("f1", "accuracy", "balanced_accuracy")
 
 # A small cell is a class's total less the rest, so fractional weights leave it fewer good digits.
-_WEIGHTED_ROUNDING = 1e-10
+LIMIT_ROUNDING = 1e-10
 
 
 class UnreachableGoal(ValueError):
@@ -38,7 +38,7 @@ class Limit(NamedTuple):
     def shortfall(self, scope: Scope) -> Any:
         """How far short each threshold falls, relative to the bound; NaN where undefined."""
         missed = self.sign * (self.bound - scope[self.metric]) / (abs(self.bound) or 1)
-        return np.where(missed <= _WEIGHTED_ROUNDING, 0, missed)
+        return np.where(missed <= LIMIT_ROUNDING, 0, missed)
 
     def __str__(self) -> str:
         return f"{self.metric} at {'least' if self.sign > 0 else 'most'} {readable(self.bound)}"
@@ -63,6 +63,10 @@ def read_limits(
     return limits
 
 
+def tie_rounding(ev: "Evaluation") -> float:
+    return LIMIT_ROUNDING if ev._counts.weighted else ROUNDING
+
+
 def _every_split(ev: "Evaluation") -> Iterator[tuple[Floats, Scope]]:
     for cuts in ev._counts.every_cut():
         yield cuts, ev._scope_at(cuts)
@@ -83,7 +87,7 @@ def _best_point(
 ) -> OperatingPoint | None:
     """Of the splits with the highest merit, the one that flags fewest. None if all are NaN."""
     fewest = np.max if ev.higher_is == "positive" else np.min
-    rounding = _WEIGHTED_ROUNDING if ev._counts.weighted else ROUNDING
+    rounding = tie_rounding(ev)
     finalists, size = [], 0.0
     for cuts, scope in splits:
         values = np.broadcast_to(merit(scope), cuts.shape)

@@ -1,0 +1,35 @@
+/** Models, segments and the holdout. Each appears when its argument is given. */
+import { useState } from "preact/hooks";
+import { Tabs } from "../controls/choices";
+import type { Session } from "../model/session";
+import { Models } from "./Models";
+import { Holdout, Segments } from "./samples";
+
+export function detailPanels(s: Session, rates: string[]) {
+  const { data } = s;
+  return Object.entries({
+    Models: data.rivals.length > 0 && <Models s={s} rates={rates} />,
+    Segments: data.segments.length > 0 && <Segments s={s} rates={rates} />,
+    Holdout: data.holdout && <Holdout s={s} rates={rates} />,
+  }).filter(([, panel]) => panel);
+}
+
+export function Details({ s, rates }: { s: Session; rates: string[] }) {
+  const [chosen, choose] = useState("");
+  const panels = detailPanels(s, rates);
+  if (!panels.length) return null;
+  const [name, panel] = panels.find(([name]) => name === chosen) ?? panels[0];
+  return (
+    <div class="cl-details">
+      {panels.length > 1 && (
+        <Tabs
+          label="Comparisons"
+          options={panels.map(([key]) => [key, key])}
+          value={name}
+          onChoose={choose}
+        />
+      )}
+      {panel}
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+/** What each outcome earns or costs. */
+import { NumberBox } from "../controls/NumberBox";
+import { CELLS } from "../model/printer";
+import type { Session } from "../model/session";
+
+export function Payoffs({ s }: { s: Session }) {
+  const row = (trait: "payoff" | "payoff_per_amount", label: string) => (
+    <div class="cl-row cl-wrap">
+      <span class="cl-payoff-kind">{label}</span>
+      {CELLS.map((cell) => (
+        <span class="cl-row">
+          <b class={`cl-chip cl-${cell}`}>{cell.toUpperCase()}</b>
+          <NumberBox
+            label={`${cell.toUpperCase()} ${label.toLowerCase()}`}
+            value={s.traits[trait][cell] ?? 0}
+            onCommit={(value) => s.set(trait, { ...s.traits[trait], [cell]: value })}
+          />
+        </span>
+      ))}
+    </div>
+  );
+  return (
+    <div class="cl-stack" data-panel="payoffs">
+      {row("payoff", "Payoff per row")}
+      {s.data.has_amounts && row("payoff_per_amount", "Per unit of amount")}
+    </div>
+  );
+}

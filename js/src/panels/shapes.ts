@@ -1,0 +1,98 @@
+/** The shapes of one class's score distribution: dots, bars or a histogram. */
+import { max, min, pairs } from "d3-array";
+import type { Axis, Data } from "../model/wire";
+import { clamp, linear, type Scale } from "../plot/scale";
+
+export interface Lane {
+  floor: number;
+  height: number;
+}
+
+const MOST_DOTS = 150;
+const MOST_BARS = 40;
+
+export function styleOf({ scores, weighted, figures }: Data): "dots" | "bars" | "histogram" {
+  if (scores && !weighted && figures.rows <= MOST_DOTS) return "dots";
+  return scores && scores.length <= MOST_BARS ? "bars" : "histogram";
+}
+
+/** The score axis. Bars and dots need room beyond the outermost scores. */
+export function scoreAxis(data: Data): Axis {
+  const { axis, scores } = data;
+  const share = { dots: 0.03, bars: 0.6 / Math.max(scores?.length ?? 0, 3), histogram: 0 }[
+    styleOf(data)
+  ];
+  const room = (axis.high - axis.low) * share;
+  if (axis.kind === "linear") return linear(axis.low - room, axis.high + room);
+  const factor = (axis.high / axis.low) ** share;
+  return { ...axis, low: axis.low / factor, high: axis.high * (axis.kind === "log" ? factor : 1) };
+}
+
+/** The steps between the stops at which a running sum is known. */
+function steps(running: Float64Array) {
+  const known = [...running.keys()].filter((stop) => running[stop] >= 0);
+  return pairs(known, (from, to) => ({ from, to, weight: running[to] - running[from] }));
+}
+
+export function dots(running: Float64Array, scores: Float64Array, x: Scale, lane: Lane) {
+  const radius = running[running.length - 1] > 40 ? 3.2 : 4.5;
+  const placed: { score: number; x: number; level: number }[] = [];
+  for (const { from, weight } of steps(running)) {
+    for (let row = 0; row < weight; row++) {
+      const dot = { score: scores[from], x: x(scores[from]), level: 0 };
+      const near = placed.filter((other) => dot.x - other.x < 2 * radius);
+      while (near.some((other) => other.level === dot.level)) dot.level++;
+      placed.push(dot);
+    }
+  }
+  const rise = Math.min(
+    2 * radius + 0.5,
+    (lane.height - 2 * radius) / (max(placed, (dot) => dot.level) || 1),
+  );
+  return placed.map((dot) => ({ ...dot, radius, y: lane.floor - radius - 1 - dot.level * rise }));
+}
+
+export function barWidth(scores: Float64Array, x: Scale): number {
+  const closest = min(pairs(scores, (a, b) => x(b) - x(a) || Infinity)) ?? Infinity;
+  return clamp(0.7 * closest, 3, 44);
+}
+
+export function bars(running: Float64Array, scores: Float64Array, x: Scale, lane: Lane): string {
+  const width = barWidth(scores, x);
+  const filled = steps(running).filter((step) => step.weight > 0);
+  const tallest = max(filled, (step) => step.weight) ?? 1;
+  return filled
+    .map(({ from, weight }) => {
+      const height = Math.max(1, (lane.height * weight) / tallest);
+      return `M${x(scores[from]) - width / 2},${lane.floor}v${-height}h${width}v${height}Z`;
+    })
+    .join("");
+}
+
+/** Spreads each step evenly between its stops, so that whole-number scores leave no comb. */
+export function histogram(
+  running: Float64Array,
+  thresholds: Float64Array,
+  x: Scale,
+  lane: Lane,
+  rows: number,
+) {
+  const count = Math.round(clamp(5 * Math.cbrt(rows), 14, (x.end - x.start) / 6));
+  const width = (x.end - x.start) / count;
+  const bins = new Float64Array(count);
+  for (const { from, to, weight } of steps(running)) {
+    const [start, end] = [from, to].map((stop) => (x(thresholds[stop]) - x.start) / width);
+    const first = Math.min(Math.floor(start), count - 1);
+    if (end <= first + 1) bins[first] += weight;
+    else
+      for (let bin = first; bin < Math.min(end, count); bin++) {
+        bins[bin] += (weight * (Math.min(end, bin + 1) - Math.max(start, bin))) / (end - start);
+      }
+  }
+  const tallest = max(bins) || 1;
+  const outline = Array.from(bins, (weight, bin) => {
+    const top = lane.floor - (weight ? Math.max(0.75, (lane.height * weight) / tallest) : 0);
+    return `V${top.toFixed(1)}H${(x.start + (bin + 1) * width).toFixed(1)}`;
+  });
+  return `M${x.start},${lane.floor}${outline.join("")}V${lane.floor}Z`;
+}

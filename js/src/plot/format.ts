@@ -1,0 +1,57 @@
+/** Numbers as people write them. An undefined one is a dash. */
+import { format } from "d3-format";
+import type { Unit } from "../model/wire";
+
+const fixed = (value: number, decimals: number) => format(`,.${decimals}f`)(value);
+
+/** Enough decimals that something small does not read as zero. */
+const decimalsFor = (size: number, usual: number, digits = 2) =>
+  size > 0 ? Math.min(Math.max(usual, digits - 1 - Math.floor(Math.log10(size))), 8) : usual;
+
+const FORMATS: Record<Unit, (value: number) => string> = {
+  percent(value) {
+    const margin = 100 * Math.min(Math.abs(value), Math.abs(1 - value));
+    if (margin < 1e-10) return `${fixed(100 * value, 0)}%`;
+    return `${fixed(100 * value, decimalsFor(margin, 1, value < 0.5 ? 2 : 1))}%`;
+  },
+  ratio: (value) => fixed(value, 3),
+  times: (value) => `${fixed(value, value < 100 ? 2 : 0)}×`,
+  count(value) {
+    const size = Math.abs(value);
+    return fixed(value, size >= 100 || Number.isInteger(value) ? 0 : decimalsFor(size, 1));
+  },
+  money: (value) => fixed(value, Math.abs(value) >= 100 || Number.isInteger(value) ? 0 : 2),
+  number: (value) => (Math.abs(value) >= 1000 ? fixed(value, 0) : format(".4~g")(value)),
+};
+
+export function show(value: number, unit: Unit): string {
+  if (Number.isNaN(value)) return "–";
+  if (!Number.isFinite(value)) return value > 0 ? "∞" : "−∞";
+  return FORMATS[unit](value);
+}
+
+/** A threshold in full: retyping it gives the same counts. */
+export const inFull = (threshold: number) => String(threshold).replace(/^-/, "−");
+
+export function tickLabel(value: number, unit?: Unit): string {
+  if (unit === "percent") return value && value < 1e-6 ? format("~e")(value) : format("~p")(value);
+  const size = Math.abs(value);
+  if (size >= 1e15 || (size && size < 1e-5)) return format(".6~e")(value);
+  if (unit && size >= 1e4) return format("~s")(value).replace("G", "B");
+  return format(size >= 1e7 ? ".12~g" : ",.12~g")(value) + (unit === "times" ? "×" : "");
+}
+
+export function range(low: number, high: number, unit: Unit): string {
+  return `${show(low, unit)}${low < 0 ? " to " : "–"}${show(high, unit)}`;
+}
+
+export const pValue = (p: number) => (p < 0.001 ? "< 0.001" : show(p, "ratio"));
+export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const shortened = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most - 1)}…` : text;
+
+/** A typed number, or NaN. A comma is refused: 1,200 could mean two things. */
+export function parse(text: string): number {
+  const plain = text.trim().replace("−", "-");
+  return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
+}

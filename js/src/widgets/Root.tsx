@@ -1,0 +1,59 @@
+/** The widget's outermost element: theme, present mode and keys. */
+import { useRef } from "preact/hooks";
+import type { Model } from "../model/host";
+import { useSession } from "../model/session";
+import { moveByKey } from "../panels/handle";
+import { CalibrationWidget } from "./CalibrationWidget";
+import { KSCutoffPicker } from "./KSCutoffPicker";
+import { usePresenting } from "./present";
+import { ROCExplorer } from "./ROCExplorer";
+import { useIsOnDark } from "./theme";
+import { Workbench } from "./Workbench";
+
+const WIDGETS = { ROCExplorer, KSCutoffPicker, CalibrationWidget, Workbench };
+
+export function Root({ model }: { model: Model }) {
+  const s = useSession(model);
+  const { theme, present, title, _kind } = s.traits;
+  const probe = useRef<HTMLDivElement | null>(null);
+  const root = useRef<HTMLElement | null>(null);
+  const onDark = useIsOnDark(probe);
+  const leave = () => s.set("present", false);
+  usePresenting(root, present, leave);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = event.target as Element;
+    const typing = target.matches("input, select");
+    const moves = target.matches("[data-handle]") || (present && !typing);
+    const leaving = present && event.key === "Escape";
+    if (leaving) leave();
+    const handled = leaving || (moves && moveByKey(s, event));
+    if (handled) event.preventDefault();
+    // Hosts have shortcuts of their own for arrows, letters, Enter and Space.
+    if (handled || (!event.shiftKey && target.matches("input, select, button")))
+      event.stopPropagation();
+  }
+
+  const Widget = WIDGETS[_kind];
+  return (
+    <>
+      <div class="cl-probe" ref={probe} />
+      <section
+        ref={root}
+        class="cutline tex2jax_ignore mathjax_ignore"
+        aria-label={title || _kind}
+        data-theme={theme === "auto" ? (onDark ? "dark" : "light") : theme}
+        data-present={present || undefined}
+        data-lm-suppress-shortcuts="true"
+        tabIndex={-1}
+        onKeyDown={onKeyDown}
+      >
+        <div class="cl-page">
+          {title && <h1>{title}</h1>}
+          <Widget s={s} />
+        </div>
+      </section>
+    </>
+  );
+}

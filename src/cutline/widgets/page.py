@@ -1,0 +1,43 @@
+"""The bundle, and the single offline page that holds it."""
+
+import base64
+import json
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+_STATIC = files("cutline") / "static"
+SCRIPT = (_STATIC / "widget.js").read_text("utf-8")
+STYLE = (_STATIC / "widget.css").read_text("utf-8")
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+body{{margin:0;padding:clamp(0px,2vw,24px);background:#fff}}
+main{{max-width:1100px;margin:auto}}
+@media screen and (prefers-color-scheme:dark){{body{{background:#16191e}}}}
+{style}
+</style>
+</head>
+<body>
+<main></main>
+<script>
+{script}
+cutline.mount(document.currentScript.previousElementSibling, JSON.parse({state}));
+</script>
+</body>
+</html>
+"""
+
+
+def standalone_page(title: str, state: dict[str, Any]) -> str:
+    text = json.dumps(
+        state, default=lambda data: base64.b64encode(data).decode(), separators=(",", ":")
+    )
+    # With no "<" left, no name of the user's can close the script.
+    quoted = json.dumps(text).replace("<", "\\u003c")
+    return _PAGE.format(title=escape(title), style=STYLE, script=SCRIPT, state=quoted)

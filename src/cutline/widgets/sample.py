@@ -1,0 +1,140 @@
+"""The data behind a widget: one or more models, with their segments and holdouts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.checks import MAX_MODELS, check_choice, check_count
+from ..core.comparison import Comparison
+from ..core.evaluation import Evaluation
+from ..core.sources import read_sources
+from ..core.spread import few_cuts, spread_cuts
+from ..core.types import Column, Direction, Floats
+from .axis import Axis, score_axis
+
+SOLE_MODEL = "score"
+PRESETS = ("ks", "f1", "accuracy")
+_AXIS_STOPS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One score column as observed, with whatever about it is worth computing only once."""
+
+    name: str
+    ev: Evaluation
+    segments: Mapping[str, Evaluation] = field(default_factory=dict)
+    holdout: Evaluation | None = None
+    fixed_axis: Axis | None = None
+    _comparisons: dict["Model", Comparison] = field(default_factory=dict, init=False)
+
+    def with_direction(self, higher_is: Direction) -> "Model":
+        if higher_is == self.ev.higher_is:
+            return self
+        return replace(
+            self,
+            ev=self.ev.with_direction(higher_is),
+            segments={name: ev.with_direction(higher_is) for name, ev in self.segments.items()},
+            holdout=self.holdout and self.holdout.with_direction(higher_is),
+        )
+
+    def compare(self, other: "Model") -> Comparison:
+        if other not in self._comparisons:
+            self._comparisons[other] = self.ev.compare(other.ev)
+        return self._comparisons[other]
+
+    @cached_property
+    def axis(self) -> Axis:
+        return self.fixed_axis or score_axis(self.ev._counts)
+
+    @cached_property
+    def every_cut(self) -> Floats | None:
+        """All the splits, when there are few enough for each to be a stop."""
+        return few_cuts(self.ev._counts)
+
+    @cached_property
+    def stops(self) -> Floats:
+        counts, cuts = self.ev._counts, self.every_cut
+        if cuts is None:
+            presets = [self.ev.best(metric).threshold for metric in PRESETS]
+            cuts = np.concatenate([spread_cuts(counts), self.axis.even_cuts(_AXIS_STOPS), presets])
+        return np.unique(counts.thresholds_for(cuts))
+
+
+def _by_name(argument: str, given: Any) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        return {SOLE_MODEL: given}
+    check_count(f"The number of models in {argument}", len(given), MAX_MODELS)
+    named = {str(name): value for name, value in given.items()}
+    if len(named) < len(given):
+        raise ValueError(f"{argument} has two models whose names read the same. Rename one.")
+    return named
+
+
+def _evaluations(
+    y_true: Any, y_score: Any, data: Any, options: dict[str, Any]
+) -> dict[str, Evaluation]:
+    if y_score is None:
+        given = _by_name("the first argument", y_true)
+        if not all(isinstance(ev, Evaluation) for ev in given.values()):
+            raise TypeError("y_score is missing. Pass labels and scores, or one Evaluation.")
+        if options:
+            raise TypeError(
+                f"{', '.join(options)} cannot change an Evaluation. Pass it when you make that."
+            )
+        return given
+    columns = _by_name("y_score", y_score)
+    arguments = [f"y_score[{name!r}]" for name in columns]
+    if not isinstance(y_score, Mapping):
+        arguments = ["y_score"]
+    by_argument = dict(zip(arguments, columns.values(), strict=True))
+    sources = read_sources(y_true, by_argument, data=data, **options)
+    evaluations = [Evaluation._of(source, source.counts(), "positive") for source in sources]
+    for ev in evaluations:
+        ev._missing = options.get("missing", "raise")
+    return dict(zip(columns, evaluations, strict=True))
+
+
+def _per_model(argument: str, given: Mapping[Any, Any], names: list[str]) -> dict[str, Any]:
+    for name in given:
+        check_choice(f"A key of {argument}", str(name), names)
+    return {str(name): value for name, value in given.items()}
+
+
+def read_models(
+    y_true: Any,
+    y_score: Any,
+    *,
+    data: Any,
+    higher_is: Direction | Mapping[str, Direction] | None,
+    segments: Column,
+    holdout: Evaluation | Mapping[str, Evaluation] | None,
+    options: dict[str, Any],
+) -> dict[str, Model]:
+    """`options` are the data keywords that were given. A lone holdout is the first model's."""
+    evaluations = _evaluations(y_true, y_score, data, options)
+    names = list(evaluations)
+    if not isinstance(higher_is, Mapping):
+        higher_is = {} if higher_is is None else dict.fromkeys(names, higher_is)
+    if not isinstance(holdout, Mapping):
+        holdout = {} if holdout is None else {names[0]: holdout}
+    directions = _per_model("higher_is", higher_is, names)
+    holdouts = _per_model("holdout", holdout, names)
+
+    def model(name: str, given: Evaluation) -> Model:
+        if not given._ranking.defined:
+            raise ValueError("The Evaluation has only one class. A widget needs rows of both.")
+        ev = given.with_direction(directions.get(name, given.higher_is)).at_base_rate(None)
+        later = holdouts.get(name)
+        if later is not None:
+            ev._check_holdout(later)
+        parts = {} if segments is None else ev.by(segments, data=data)
+        named = {str(segment): part for segment, part in parts.items()}
+        if len(named) < len(parts):
+            raise ValueError("segments mixes numbers and text that read the same. Use one type.")
+        return Model(name, ev, named, later and later.at_base_rate(None))
+
+    return {name: model(name, ev) for name, ev in evaluations.items()}
