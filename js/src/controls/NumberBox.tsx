@@ -17,7 +17,7 @@ export function NumberBox({ label, value, onCommit, percent, refuse, size = 6 }:
   const [draft, setDraft] = useState<{ text: string; over: number; error?: string } | null>(null);
   const typing = draft && Object.is(draft.over, value) ? draft : null;
   if (draft && !typing) setDraft(null);
-  const text = typing?.text ?? String(percent ? Number((100 * value).toPrecision(4)) : value);
+  const text = typing?.text ?? String(percent ? Number((100 * value).toPrecision(12)) : value);
 
   function commit() {
     if (!typing) return;

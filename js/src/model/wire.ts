@@ -3,7 +3,7 @@ import type { Tree, Value } from "./formulas";
 
 export type Direction = "positive" | "negative";
 export type Cell = "tp" | "fp" | "fn" | "tn";
-export type Unit = "percent" | "ratio" | "times" | "count" | "money" | "number";
+export type Unit = "percent" | "ratio" | "rough" | "fine" | "times" | "count" | "money" | "number";
 export type Payoff = Partial<Record<Cell, number>>;
 export type Method = "raw" | "logistic" | "isotonic";
 export type Definitions = Record<string, Tree>;
@@ -15,6 +15,8 @@ export interface Axis {
   kind: "linear" | "log" | "logit";
   low: number;
   high: number;
+  /** Values to mark, in place of round ones. */
+  ticks?: number[];
 }
 
 export interface StopTable {
@@ -111,6 +113,9 @@ export interface Calibration {
     | "log_loss"
     | "gini"
     | "ece"
+    | "miscalibration"
+    | "discrimination"
+    | "uncertainty"
     | "slope"
     | "intercept"
     | "spiegelhalter_p"

@@ -13,7 +13,7 @@ const RATES = [
 ];
 
 export function BaseRate({ s }: { s: Session }) {
-  const rate = s.traits.base_rate ?? s.stops.at(0).number("base_rate");
+  const rate = s.traits.base_rate ?? Number(s.stops.at(0).number("base_rate").toPrecision(3));
   const change = (value: number | null) => s.set("base_rate", value);
   return (
     <Slider

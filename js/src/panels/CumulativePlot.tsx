@@ -11,8 +11,8 @@ import { MARGIN, useFrame } from "../plot/frame";
 import { between, Legend, pathThrough, Tag } from "../plot/marks";
 import { Plot } from "../plot/Plot";
 import { linear } from "../plot/scale";
-import { dragAlong, PointHandle } from "./handle";
-import { OptimumMark, useOptima } from "./optima";
+import { PointHandle, useDragAlong } from "./handle";
+import { OptimumMarks, useOptima } from "./optima";
 import { useOverlays } from "./overlays";
 import { scoreAxis } from "./shapes";
 import { scoreTitle } from "./wording";
@@ -69,23 +69,21 @@ export function CumulativePlot({ s, main }: { s: Session; main: boolean }) {
   const gap = `gap ${reading(s.now.number("ks"), "ratio", s.pending)}`;
 
   return (
-    <Plot frame={frame} label="Cumulative distributions" kind="score" drag={dragAlong(s, frame)}>
+    <Plot frame={frame} label="Cumulative distributions" kind="score" drag={useDragAlong(s, frame)}>
       <Axes
         frame={frame}
         x={{ label: scoreTitle(s) }}
         y={{ label: "Share of the class below", unit: "percent" }}
       />
       {backdrop}
-      {profit && <OptimumMark s={s} frame={frame} optimum={profit} label="Most profit" row={1} />}
-      {ks && (
-        <OptimumMark
-          s={s}
-          frame={frame}
-          optimum={ks}
-          label={`KS ${show(ks.there.number("ks"), "ratio")}`}
-          row={0}
-        />
-      )}
+      <OptimumMarks
+        s={s}
+        frame={frame}
+        marks={[
+          [ks, `KS ${show(ks?.there.number("ks") ?? 0, "ratio")}`],
+          [profit, "Most profit"],
+        ]}
+      />
       <path class="cl-guide" d={`M${x},${frame.y.end}V${frame.y.start}`} />
       <path class="cl-cut cl-gap" d={`M${x},${pos}V${neg}`} />
       <circle class="cl-drawn cl-ink-pos" cx={x} cy={pos} r={4.5} />

@@ -7,7 +7,7 @@ import type { Session } from "../model/session";
 import { nearestStop } from "../model/stops";
 import { Axes } from "../plot/Axes";
 import { useFrame } from "../plot/frame";
-import { between, type Corner, Legend, pathThrough, Tag } from "../plot/marks";
+import { between, type Corner, Legend, pathThrough } from "../plot/marks";
 import { Plot } from "../plot/Plot";
 import { linear } from "../plot/scale";
 import { dragToNearest, PointHandle } from "./handle";
@@ -68,7 +68,7 @@ export const CURVES: Record<string, CurveView> = {
     label: "Strategy curve",
     x: "approval_rate",
     y: "bad_rate",
-    legend: "top left",
+    legend: "bottom right",
     chance: level,
   },
 };
@@ -155,11 +155,15 @@ export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main
   const [x, y] = Number.isNaN(xNow + yNow)
     ? [pixels.x[stop], pixels.y[stop] || frame.y.start]
     : [frame.x(xNow), frame.y(yNow)];
-  const drag = dragToNearest(s, (i, px, py) => (pixels.x[i] - px) ** 2 + (pixels.y[i] - py) ** 2);
+  const drag = dragToNearest(s, (i, px, py) => Math.hypot(pixels.x[i] - px, pixels.y[i] - py));
 
   return (
     <Plot frame={frame} label={view.label} kind="curve" drag={drag}>
-      <Axes frame={frame} x={xMetric} y={yMetric} />
+      <Axes
+        frame={frame}
+        x={{ ...xMetric, mark: { pixel: x, text: reading(xNow, xMetric.unit, s.pending) } }}
+        y={{ ...yMetric, mark: { pixel: y, text: reading(yNow, yMetric.unit, s.pending) } }}
+      />
       {backdrop}
       <path class="cl-guide" d={`M${frame.x.start},${y}H${x}V${frame.y.start}`} />
       {overlays.map((overlay) => {
@@ -167,19 +171,6 @@ export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main
         const [ox, oy] = [frame.x(there.number(view.x)), frame.y(there.number(view.y))];
         return ox + oy >= 0 && <circle class={`${overlay.look} cl-marker`} cx={ox} cy={oy} r={4} />;
       })}
-      <Tag
-        frame={frame}
-        x={x}
-        y={frame.y.start + 12}
-        text={reading(xNow, xMetric.unit, s.pending)}
-      />
-      <Tag
-        frame={frame}
-        x={frame.x.start}
-        y={y}
-        text={reading(yNow, yMetric.unit, s.pending)}
-        beside
-      />
       <PointHandle s={s} main={main} x={x} y={y} />
     </Plot>
   );

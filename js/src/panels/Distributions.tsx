@@ -9,7 +9,7 @@ import { MARGIN, useFrame } from "../plot/frame";
 import { Tag } from "../plot/marks";
 import { Plot } from "../plot/Plot";
 import { clamp, linear } from "../plot/scale";
-import { dragAlong, LineHandle } from "./handle";
+import { LineHandle, useDragAlong } from "./handle";
 import { selectedSegment } from "./overlays";
 import { bars, barWidth, dots, histogram, scoreAxis, styleOf } from "./shapes";
 
@@ -30,9 +30,7 @@ export function Distributions({ s, under, pair }: Props) {
   const { data, words } = s;
   const { scores } = data;
   const style = styleOf(data);
-  const margin = under
-    ? { ...MARGIN, top: 24, bottom: 20 }
-    : { top: 24, right: 12, bottom: 20, left: 12 };
+  const margin = { ...MARGIN, top: 24, bottom: 20 };
   const frame = useFrame(under ?? scoreAxis(data), linear(0, 1), margin);
   const { x, y } = frame;
   const clip = useMemo(() => `cl-${Math.random().toString(36).slice(2)}`, []);
@@ -82,19 +80,25 @@ export function Distributions({ s, under, pair }: Props) {
   const sides = (upward ? [words.passed, words.flagged] : [words.flagged, words.passed]).map(
     (word) => shortened(word, 20),
   );
+  const names = { pos: words.positives, neg: words.negatives };
   const tag = inFull(s.threshold);
   const reach = 3.45 * tag.length + 13;
   const cutoff = s.settled && s.traits.intervals && s.traits._resampled?.cutoff;
 
   return (
-    <Plot frame={frame} label="Score distributions" kind="score" drag={dragAlong(s, frame, place)}>
+    <Plot
+      frame={frame}
+      label="Score distributions"
+      kind="score"
+      drag={useDragAlong(s, frame, place)}
+    >
       <clipPath id={`${clip}-0`}>
         <rect width={cut} height={frame.height} />
       </clipPath>
       <clipPath id={`${clip}-1`}>
         <rect x={cut} width={frame.width} height={frame.height} />
       </clipPath>
-      <Axes frame={frame} x={{ label: "" }} />
+      <Axes frame={frame} x={{ label: "", unit: under && "percent" }} />
       {lanes.map((lane) => (
         <g>
           {cellsOf(lane.side).map((cell, upper) => (
@@ -112,9 +116,9 @@ export function Distributions({ s, under, pair }: Props) {
           <text
             class={`cl-label cl-strong cl-ink-${lane.side}`}
             x={2}
-            y={lane.floor - lane.height + 9}
+            y={lane.floor - (names[lane.side].length > 10 ? lane.height - 9 : 3)}
           >
-            {shortened(lane.side === "pos" ? words.positives : words.negatives, 28)}
+            {shortened(names[lane.side], 28)}
           </text>
           {pair && (
             <circle

@@ -1,28 +1,28 @@
 /** The figures that describe the whole ranking. */
 import { exactly, reading } from "../controls/reading";
 import type { Session } from "../model/session";
-import type { Figures } from "../model/wire";
+import type { Figures, Unit } from "../model/wire";
 import { range } from "../plot/format";
 
 export function interval(figures: Figures, name: "auc" | "gini"): string {
   const [low, high] = [figures[`${name}_low`], figures[`${name}_high`]];
-  return Number.isNaN(low)
-    ? ""
-    : `(${figures.rough ? "roughly " : ""}${range(low, high, "ratio")})`;
+  if (Number.isNaN(low)) return "";
+  return figures.rough ? `(rough: ${range(low, high, "rough")})` : `(${range(low, high, "ratio")})`;
 }
 
 interface Props {
   name: string;
   label: string;
   value: number;
+  unit?: Unit;
   note?: string;
   pending?: boolean;
 }
 
-export function Figure({ name, label, value, note, pending = false }: Props) {
+export function Figure({ name, label, value, unit = "ratio", note, pending = false }: Props) {
   return (
     <span class="cl-figure" data-figure={name} {...exactly(value, pending)}>
-      {label} <b>{reading(value, "ratio", pending)}</b>{" "}
+      {label} <b>{reading(value, unit, pending)}</b>{" "}
       {note && (
         <span class="cl-faint" title="95% interval, by DeLong's method">
           {note}

@@ -24,6 +24,7 @@ function bandsOf({ data, stops }: Session) {
     ...Array.from(edges, (edge) => indexIn(table, edge)),
     table.thresholds.length - 1,
   ];
+  const longEdges = edges.some((edge) => inFull(edge).length > 4);
   const upward = data.higher_is === "positive";
   const bands = bounds.slice(1).map((upper, band) => {
     const [near, far] = upward ? [upper, bounds[band]] : [bounds[band], upper];
@@ -36,12 +37,13 @@ function bandsOf({ data, stops }: Session) {
     );
     const name =
       low && high ? `${low} to ${high}` : low ? `${low} and up` : high ? `below ${high}` : "all";
-    return { name, far, scope };
+    // Each band ends where the next starts, so long edges need be given only once.
+    return { name, brief: longEdges ? (low ? `≥ ${low}` : `< ${high}`) : name, far, scope };
   });
   return upward ? bands.reverse() : bands;
 }
 
-export function GainsTable({ s }: { s: Session }) {
+export function GainsTable({ s, terse }: { s: Session; terse?: boolean }) {
   const { words } = s;
   const bands = useMemo(() => {
     const bands = bandsOf(s);
@@ -76,7 +78,7 @@ export function GainsTable({ s }: { s: Session }) {
 
   return (
     <Grid label="Gains table" headings={headings}>
-      {bands.map(({ name, far, scope, cells }) => {
+      {bands.map(({ name, brief, far, scope, cells }) => {
         const reach = scope.number("flag_rate");
         return (
           <tr
@@ -85,8 +87,8 @@ export function GainsTable({ s }: { s: Session }) {
             onClick={() => s.moveToStop(far)}
           >
             <th scope="row">
-              <button type="button" class="cl-link">
-                {name}
+              <button type="button" class="cl-link" title={name}>
+                {terse ? brief : name}
               </button>
             </th>
             {cells}

@@ -19,7 +19,7 @@ export function Matrix({ s }: { s: Session }) {
         {...exactly(value, pending)}
       >
         <span class="cl-cell-name" title={label}>
-          <b>{name.toUpperCase()}</b> {label.toLowerCase()}
+          <b>{name.toUpperCase()}</b> <span>{label.toLowerCase()}</span>
         </span>
         <span class="cl-cell-figures">
           <b>{reading(value, "count", pending)}</b>

@@ -16,8 +16,7 @@ function Verdict({ s, place }: { s: Session; place: number }) {
     <div class="cl-caption">
       <p data-verdict="models">
         <b>{rival.sentence}</b> AUC difference {show(rival.difference, "ratio")} (
-        {range(...rival.interval, "ratio")}), p {rival.p_value < 0.001 ? "" : "= "}
-        {pValue(rival.p_value)}, {rival.test} test.
+        {range(...rival.interval, "ratio")}), {pValue(rival.p_value)}, {rival.test} test.
       </p>
       {s.table.rivals[place].swaps.map((swap, side) => {
         const scope = s.part(swap).at(s.index);
@@ -105,7 +104,7 @@ export function Models(props: TableProps) {
     <>
       <Grid
         label="Models"
-        headings={["Model", "AUC", "KS", "Threshold", ...rateHeadings(props), "Role"]}
+        headings={["Model", "AUC", "KS", "Threshold", ...rateHeadings(props), "Focus"]}
       >
         {data.models.map(row)}
       </Grid>

@@ -45,7 +45,7 @@ export function usePairs(s: Session, active: boolean) {
     if (!playing || !active || count >= MOST_PAIRS) return play(false);
     // Slow enough at first to follow each pair, then ever faster.
     const next = () => setCount(Math.min(MOST_PAIRS, Math.ceil(count * 1.03 + 0.5)));
-    const timer = setTimeout(next, Math.max(30, 600 * 0.8 ** count));
+    const timer = setTimeout(next, count && Math.max(30, 700 * 0.8 ** count));
     return () => clearTimeout(timer);
   }, [playing, active, count]);
   return { drawn: all.slice(0, count), setCount, playing, play };

@@ -11,8 +11,8 @@ import { MARGIN, useFrame } from "../plot/frame";
 import { pathThrough, Tag } from "../plot/marks";
 import { Plot } from "../plot/Plot";
 import { linear } from "../plot/scale";
-import { dragAlong, PointHandle } from "./handle";
-import { OptimumMark, useOptima } from "./optima";
+import { PointHandle, useDragAlong } from "./handle";
+import { OptimumMarks, useOptima } from "./optima";
 import { scoreAxis } from "./shapes";
 import { scoreTitle } from "./wording";
 
@@ -69,11 +69,17 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
 
   return (
     <div class="cl-captioned">
-      <Plot frame={frame} label="Profit curve" kind="score" drag={dragAlong(s, frame)}>
+      <Plot frame={frame} label="Profit curve" kind="score" drag={useDragAlong(s, frame)}>
         <Axes frame={frame} x={{ label: scoreTitle(s) }} y={s.metric("profit")} />
         {backdrop}
-        {ks && <OptimumMark s={s} frame={frame} optimum={ks} label="KS cutoff" row={1} />}
-        {profit && <OptimumMark s={s} frame={frame} optimum={profit} label="Most profit" row={0} />}
+        <OptimumMarks
+          s={s}
+          frame={frame}
+          marks={[
+            [ks, "KS cutoff"],
+            [profit, "Most profit"],
+          ]}
+        />
         <path class="cl-guide" d={`M${x},${y}V${frame.y.start}`} />
         <Tag
           frame={frame}

@@ -7,7 +7,8 @@ import { capitalized } from "../plot/format";
 import { type Frame, useFrame } from "../plot/frame";
 import { Legend, type LegendEntry, pathThrough } from "../plot/marks";
 import { Plot } from "../plot/Plot";
-import { dragAlong, PointHandle } from "./handle";
+import { PointHandle, useDragAlong } from "./handle";
+import { segmentLabel } from "./overlays";
 
 const MANY_BINS = 40;
 
@@ -57,11 +58,15 @@ export function ReliabilityPlot({
     if (repair)
       series.push({ label: `${capitalized(method)}, held out`, look: "cl-main", curves: repair });
     if (segment)
-      series.push({ label: `${segment.name}, raw`, look: "cl-segment", curves: segment });
+      series.push({
+        label: `${segmentLabel(segment.name)}, raw`,
+        look: "cl-segment",
+        curves: segment,
+      });
     const entries = [
       ...series.map(({ label, look }) => ({ label, look: `cl-line ${look}` })),
       { label: "Bin-free curve", look: "cl-line cl-corp" },
-      { label: "True probabilities", look: "cl-line cl-chance" },
+      { label: "Perfect", look: "cl-line cl-chance" },
     ];
     return (
       <g class={stale ? "cl-dimmed" : ""} aria-busy={stale}>
@@ -78,7 +83,7 @@ export function ReliabilityPlot({
   const x = frame.x(s.threshold);
   const bent = axis.kind === "linear" ? "" : `, ${axis.kind} scale`;
   return (
-    <Plot frame={frame} label="Reliability diagram" kind="score" drag={dragAlong(s, frame)}>
+    <Plot frame={frame} label="Reliability diagram" kind="score" drag={useDragAlong(s, frame)}>
       <Axes
         frame={frame}
         x={{ label: `Predicted${bent}`, unit: "percent" }}
@@ -93,7 +98,7 @@ export function ReliabilityPlot({
       />
       {backdrop}
       <path class="cl-guide" d={`M${x},${frame.y.end}V${frame.y.start}`} />
-      <PointHandle s={s} main={main} x={x} y={frame.y.start} />
+      <PointHandle s={s} main={main} x={x} y={frame.y(s.threshold)} />
     </Plot>
   );
 }

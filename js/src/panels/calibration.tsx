@@ -5,7 +5,7 @@ import { exactly, reading } from "../controls/reading";
 import { Slider } from "../controls/Slider";
 import type { Session } from "../model/session";
 import type { Calibration } from "../model/wire";
-import { capitalized, show } from "../plot/format";
+import { capitalized, pValue, show } from "../plot/format";
 
 interface Props {
   s: Session;
@@ -21,7 +21,7 @@ export function Verdict({ s, calibration: { raw, repairs, errors, figures } }: P
       <b>{raw.verdict}.</b>{" "}
       {repair && (
         <>
-          With {method} recalibration it is <b>{repair.change}</b> ({repair.measured_on}).{" "}
+          {capitalized(method)} recalibration is <b>{repair.change}</b> ({repair.measured_on}).{" "}
         </>
       )}
       <span class="cl-warning">
@@ -63,6 +63,20 @@ export function Expected({ s }: { s: Session }) {
   );
 }
 
+function Evidence({ figures }: Pick<Calibration, "figures">) {
+  const part = (name: "miscalibration" | "discrimination" | "uncertainty") => (
+    <>
+      {name} <b>{show(figures[name], "fine")}</b>
+    </>
+  );
+  return (
+    <p class="cl-caption">
+      Brier = {part("miscalibration")} − {part("discrimination")} + {part("uncertainty")}.
+      Spiegelhalter’s test of true probabilities: <b>{pValue(figures.spiegelhalter_p)}</b>.
+    </p>
+  );
+}
+
 const SCORES = [
   ["brier", "Brier score"],
   ["log_loss", "Log loss"],
@@ -72,12 +86,6 @@ const SCORES = [
 export function BeforeAndAfter({ s, calibration }: Props) {
   const { method } = s.traits;
   const repair = calibration.repairs[method];
-  const fine = (value: number) =>
-    value > 0 && value < 0.01
-      ? value.toPrecision(3)
-      : Number.isFinite(value)
-        ? value.toFixed(4)
-        : show(value, "ratio");
   const row = (label: string, when: 0 | 1) => (
     <tr data-row={when ? "after" : "before"}>
       <th scope="row">{label}</th>
@@ -86,7 +94,7 @@ export function BeforeAndAfter({ s, calibration }: Props) {
         const pending = when === 1 && !repair && !calibration.errors[method];
         return (
           <td data-column={name} {...exactly(value, pending)}>
-            {pending ? "…" : fine(value)}
+            {reading(value, "fine", pending)}
           </td>
         );
       })}
@@ -107,6 +115,7 @@ export function BeforeAndAfter({ s, calibration }: Props) {
         {row("Raw", 0)}
         {method !== "raw" && row(capitalized(method), 1)}
       </Grid>
+      {method === "raw" && <Evidence figures={calibration.figures} />}
       {repair && (
         <p class="cl-caption" data-recalibrated {...exactly(atCutoff, s.pending)}>
           Recalibrated, rows at the cutoff have a probability of{" "}

@@ -1,6 +1,7 @@
 /** The threshold's handle: its two looks, and how pointer and keys move it. */
 import { bisectLeft, bisectRight } from "d3-array";
 import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Session } from "../model/session";
 import type { Frame } from "../plot/frame";
 import type { Drag } from "../plot/Plot";
@@ -30,33 +31,41 @@ export function moveByKey(s: Session, { key, shiftKey }: KeyboardEvent): boolean
   return true;
 }
 
-/** Dragging to the stop at the least distance. */
+/** Among stops within a pixel or two, one digit fewer is worth this many pixels. */
+const PIXELS_PER_DIGIT = 0.6;
+
+/** Dragging to the stop at the least distance, with a slight liking for round numbers. */
 export function dragToNearest(
   s: Session,
   distance: (stop: number, x: number, y: number) => number,
 ): Drag {
   function move(x: number, y: number) {
     let [nearest, least] = [-1, Infinity];
-    for (let stop = 0; stop < s.data.stops.thresholds.length; stop++) {
+    s.data.stops.thresholds.forEach((threshold, stop) => {
       const away = distance(stop, x, y);
-      if (away < least) [nearest, least] = [stop, away];
-    }
+      const cost = away < least ? away + PIXELS_PER_DIGIT * String(threshold).length : away;
+      if (cost < least) [nearest, least] = [stop, cost];
+    });
     if (nearest >= 0) s.moveToStop(nearest);
   }
   return { hold: s.hold, move };
 }
 
 /** Dragging along a score axis. Past either end lies that extreme, outliers included. */
-export function dragAlong(
+export function useDragAlong(
   s: Session,
   frame: Frame,
   place: (threshold: number) => number = frame.x,
 ): Drag {
   const { thresholds } = s.data.stops;
-  const last = thresholds.length - 1;
-  const pixel = (stop: number) =>
-    place(thresholds[stop]) + (stop === 0 ? -1 : stop === last ? 1 : 0);
-  return dragToNearest(s, (stop, x) => Math.abs(pixel(stop) - x));
+  const places = useMemo(() => thresholds.map((stop) => place(stop)), [thresholds, frame]);
+  const drag = dragToNearest(s, (stop, x) => Math.abs(places[stop] - x));
+  function move(x: number, y: number) {
+    if (x < frame.x.start - 2) s.moveToStop(0);
+    else if (x > frame.x.end + 2) s.moveToStop(thresholds.length - 1);
+    else drag.move(x, y);
+  }
+  return { ...drag, move };
 }
 
 interface Props {

@@ -22,33 +22,43 @@ export function useOptima(s: Session) {
 interface Props {
   s: Session;
   frame: Frame;
-  optimum: { name: string; threshold: number };
-  label: string;
-  row: number;
+  marks: [optimum: { name: string; threshold: number } | null, label: string][];
 }
 
-/** A dashed line with a label above the plot, which moves the threshold there. */
-export function OptimumMark({ s, frame, optimum, label, row }: Props) {
-  const x = frame.x(optimum.threshold);
-  const y = 11 + 15 * row;
-  const text = `${label} at ${inFull(optimum.threshold)}`;
-  const flipped = x + 6.6 * text.length + 8 > frame.width;
-  const go = () => s.seek(s.metric(optimum.name));
-  return (
-    <g class={`cl-optimum cl-optimum-${optimum.name}`} data-optimum={optimum.name}>
-      <path d={`M${x},${y - 9}V${frame.y.start}`} />
-      {/* biome-ignore lint/a11y/useSemanticElements: SVG has no button element */}
-      <text
-        class={`cl-label cl-strong${flipped ? " cl-end" : ""}`}
-        role="button"
-        tabindex={0}
-        x={x + (flipped ? -5 : 5)}
-        y={y}
-        onClick={go}
-        onKeyDown={(event) => event.key === "Enter" && go()}
-      >
-        {text}
-      </text>
-    </g>
+/** A dashed line for each optimum, with a label above the plot that moves the threshold there. */
+export function OptimumMarks({ s, frame, marks }: Props) {
+  const shown = marks.flatMap(([optimum, label]) =>
+    optimum
+      ? {
+          ...optimum,
+          x: frame.x(optimum.threshold),
+          text: `${label} at ${inFull(optimum.threshold)}`,
+        }
+      : [],
   );
+  const leftward = shown.some(({ x, text }) => x + 6.6 * text.length + 8 > frame.width);
+  // The label that would cross the other's line goes above it.
+  shown.sort((a, b) => (leftward ? b.x - a.x : a.x - b.x));
+  return shown.map(({ name, x, text }, row) => {
+    const y = 11 + 14 * row;
+    const flipped = leftward && x > 6.6 * text.length;
+    const go = () => s.seek(s.metric(name));
+    return (
+      <g key={name} class={`cl-optimum cl-optimum-${name}`} data-optimum={name}>
+        <path d={`M${x},${y - 9}V${frame.y.start}`} />
+        {/* biome-ignore lint/a11y/useSemanticElements: SVG has no button element */}
+        <text
+          class={`cl-label cl-strong${flipped ? " cl-end" : ""}`}
+          role="button"
+          tabindex={0}
+          x={x + (flipped ? -5 : 5)}
+          y={y}
+          onClick={go}
+          onKeyDown={(event) => event.key === "Enter" && go()}
+        >
+          {text}
+        </text>
+      </g>
+    );
+  });
 }

@@ -19,6 +19,9 @@ export function selectedSegment({ data, traits }: Session) {
   return place < 0 ? null : { ...data.segments[place], place, sums: data.stops.segments[place] };
 }
 
+/** A bare number in a legend would say nothing. */
+export const segmentLabel = (name: string) => (name.length > 3 ? name : `Segment ${name}`);
+
 /** A model keeps its colour whichever one is in focus. */
 export const modelLook = ({ data }: Session, name: string) =>
   name === data.name ? "cl-main" : `cl-thin cl-model-${data.models.indexOf(name)}`;
@@ -45,7 +48,13 @@ export function useOverlays(s: Session): Overlay[] {
         curve: scope(sums(data.stops)),
       });
     if (data.holdout) add("Holdout", "cl-holdout", (table) => table.holdout as Sums, s.sample);
-    if (segment) add(segment.name, "cl-segment", (table) => table.segments[segment.place], s.part);
+    if (segment)
+      add(
+        segmentLabel(segment.name),
+        "cl-segment",
+        (table) => table.segments[segment.place],
+        s.part,
+      );
     return overlays;
   }, [s.stops, segment?.place]);
 }

@@ -47,10 +47,19 @@ function SampleRow(props: RowProps) {
     [figures, scope],
   );
   return (
-    <tr data-row={props.name} class={props.selected ? "cl-selected" : ""} onClick={props.onClick}>
+    <tr
+      data-row={props.name}
+      class={`${props.selected ? "cl-selected" : ""} ${index === s.index ? "" : "cl-elsewhere"}`}
+      onClick={props.onClick}
+    >
       <th scope="row">
         {props.children}
-        {index !== s.index && <span class="cl-faint"> at {inFull(s.table.thresholds[index])}</span>}
+        {index !== s.index && (
+          <span class="cl-faint" title="The nearest stop that leaves enough rows on each side">
+            {" "}
+            rates at {inFull(s.table.thresholds[index])}
+          </span>
+        )}
       </th>
       {fixed}
       {rateCells(props, scope(sums).at(index))}

@@ -10,9 +10,12 @@ export interface Lane {
 
 const MOST_DOTS = 150;
 const MOST_BARS = 40;
+const MOST_DOTS_A_SCORE = 6;
+const MOST_GRADES = 12;
 
 export function styleOf({ scores, weighted, figures }: Data): "dots" | "bars" | "histogram" {
-  if (scores && !weighted && figures.rows <= MOST_DOTS) return "dots";
+  const fewRows = scores && figures.rows <= Math.min(MOST_DOTS, MOST_DOTS_A_SCORE * scores.length);
+  if (fewRows && !weighted) return "dots";
   return scores && scores.length <= MOST_BARS ? "bars" : "histogram";
 }
 
@@ -23,7 +26,13 @@ export function scoreAxis(data: Data): Axis {
     styleOf(data)
   ];
   const room = (axis.high - axis.low) * share;
-  if (axis.kind === "linear") return linear(axis.low - room, axis.high + room);
+  const grades = scores && scores.length <= MOST_GRADES && scores.every(Number.isInteger);
+  if (axis.kind === "linear") {
+    return {
+      ...linear(axis.low - room, axis.high + room),
+      ticks: grades ? [...scores] : undefined,
+    };
+  }
   const factor = (axis.high / axis.low) ** share;
   return { ...axis, low: axis.low / factor, high: axis.high * (axis.kind === "log" ? factor : 1) };
 }
@@ -79,18 +88,21 @@ export function histogram(
 ) {
   const count = Math.round(clamp(5 * Math.cbrt(rows), 14, (x.end - x.start) / 6));
   const width = (x.end - x.start) / count;
-  const bins = new Float64Array(count);
+  // What lies past an end of the axis is drawn at that end, but does not set the scale.
+  const [bins, beyond] = [new Float64Array(count), new Float64Array(count)];
   for (const { from, to, weight } of steps(running)) {
     const [start, end] = [from, to].map((stop) => (x(thresholds[stop]) - x.start) / width);
     const first = Math.min(Math.floor(start), count - 1);
-    if (end <= first + 1) bins[first] += weight;
+    if (start === end && (start === 0 || first === count - 1)) beyond[first] += weight;
+    else if (end <= first + 1) bins[first] += weight;
     else
       for (let bin = first; bin < Math.min(end, count); bin++) {
         bins[bin] += (weight * (Math.min(end, bin + 1) - Math.max(start, bin))) / (end - start);
       }
   }
   const tallest = max(bins) || 1;
-  const outline = Array.from(bins, (weight, bin) => {
+  const outline = Array.from(bins, (inside, bin) => {
+    const weight = Math.min(inside + beyond[bin], tallest);
     const top = lane.floor - (weight ? Math.max(0.75, (lane.height * weight) / tallest) : 0);
     return `V${top.toFixed(1)}H${(x.start + (bin + 1) * width).toFixed(1)}`;
   });

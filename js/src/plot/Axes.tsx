@@ -2,52 +2,66 @@ import { useMemo } from "preact/hooks";
 import type { Unit } from "../model/wire";
 import { shortened, tickLabel } from "./format";
 import type { Frame } from "./frame";
+import { Tag } from "./marks";
 import { clamp } from "./scale";
 
 export interface Title {
   label: string;
   unit?: Unit;
+  /** A value to point out on the axis. Ticks make way for it. */
+  mark?: { pixel: number; text: string };
 }
 
 /** Grid, ticks and titles. Without `y`, only the horizontal axis. */
 export function Axes({ frame, x, y }: { frame: Frame; x: Title; y?: Title }) {
-  return useMemo(() => {
-    const { start: left, end: right } = frame.x;
-    const { start: bottom, end: top } = frame.y;
+  const { start: left, end: right } = frame.x;
+  const { start: bottom, end: top } = frame.y;
+  const [xTicks, yTicks, grid] = useMemo(() => {
     const longest = Math.max(...frame.x.ticks(70).map((tick) => tickLabel(tick, x.unit).length));
-    return (
-      <g class="cl-axes">
-        {frame.x.ticks(Math.max(70, 11 * longest)).map((tick) => {
-          const text = tickLabel(tick, x.unit);
-          const reach = 3.4 * text.length;
-          return (
-            <>
-              <path class="cl-grid" d={`M${frame.x(tick)},${y ? top : bottom}V${bottom + 4}`} />
-              <text x={clamp(frame.x(tick), reach, frame.width - reach)} y={bottom + 16}>
-                {text}
-              </text>
-            </>
-          );
-        })}
-        {y &&
-          frame.y.ticks(50).map((tick) => (
-            <>
-              <path class="cl-grid" d={`M${left},${frame.y(tick)}H${right}`} />
-              <text class="cl-end" x={left - 7} y={frame.y(tick) + 4}>
-                {tickLabel(tick, y.unit)}
-              </text>
-            </>
-          ))}
-        <path class="cl-baseline" d={`M${left},${bottom}H${right}`} />
-        <text class="cl-axis-title" x={(left + right) / 2} y={bottom + 33}>
-          {shortened(x.label, 50)}
+    const xs = frame.x
+      .ticks(Math.max(70, 11 * longest))
+      .map((tick) => ({ pixel: frame.x(tick), text: tickLabel(tick, x.unit) }));
+    const ys = (y ? frame.y.ticks(50) : []).map((tick) => ({
+      pixel: frame.y(tick),
+      text: tickLabel(tick, y?.unit),
+    }));
+    const lines = [
+      ...xs.map(({ pixel }) => `M${pixel},${y ? top : bottom}V${bottom + 4}`),
+      ...ys.map(({ pixel }) => `M${left},${pixel}H${right}`),
+    ];
+    return [xs, ys, lines.join("")];
+  }, [frame, x.unit, y?.unit]);
+  const near = (title: Title | undefined, pixel: number, reach: number) =>
+    title?.mark && Math.abs(title.mark.pixel - pixel) < reach ? "hidden" : undefined;
+
+  return (
+    <g class="cl-axes">
+      <path class="cl-grid" d={grid} />
+      <path class="cl-baseline" d={`M${left},${bottom}H${right}`} />
+      {xTicks.map(({ pixel, text }) => (
+        <text
+          x={clamp(pixel, 3.4 * text.length, frame.width - 3.4 * text.length)}
+          y={bottom + 17}
+          visibility={near(x, pixel, 40)}
+        >
+          {text}
         </text>
-        {y && (
-          <text class="cl-axis-title" transform={`translate(11,${(top + bottom) / 2})rotate(-90)`}>
-            {shortened(y.label, 36)}
-          </text>
-        )}
-      </g>
-    );
-  }, [frame, x.label, x.unit, y?.label, y?.unit]);
+      ))}
+      {yTicks.map(({ pixel, text }) => (
+        <text class="cl-end" x={left - 8} y={pixel + 4} visibility={near(y, pixel, 15)}>
+          {text}
+        </text>
+      ))}
+      <text class="cl-axis-title" x={(left + right) / 2} y={bottom + 37}>
+        {shortened(x.label, 50)}
+      </text>
+      {y && (
+        <text class="cl-axis-title" transform={`translate(10,${(top + bottom) / 2})rotate(-90)`}>
+          {shortened(y.label, 36)}
+        </text>
+      )}
+      {x.mark && <Tag frame={frame} x={x.mark.pixel} y={bottom + 16} text={x.mark.text} />}
+      {y?.mark && <Tag frame={frame} x={left - 5} y={y.mark.pixel} text={y.mark.text} beside />}
+    </g>
+  );
 }

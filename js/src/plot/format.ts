@@ -15,6 +15,8 @@ const FORMATS: Record<Unit, (value: number) => string> = {
     return `${fixed(100 * value, decimalsFor(margin, 1, value < 0.5 ? 2 : 1))}%`;
   },
   ratio: (value) => fixed(value, 3),
+  rough: (value) => fixed(value, 2),
+  fine: (value) => fixed(value, decimalsFor(Math.abs(value), 4, 3)),
   times: (value) => `${fixed(value, value < 100 ? 2 : 0)}×`,
   count(value) {
     const size = Math.abs(value);
@@ -45,7 +47,7 @@ export function range(low: number, high: number, unit: Unit): string {
   return `${show(low, unit)}${low < 0 ? " to " : "–"}${show(high, unit)}`;
 }
 
-export const pValue = (p: number) => (p < 0.001 ? "< 0.001" : show(p, "ratio"));
+export const pValue = (p: number) => (p < 0.001 ? "p < 0.001" : `p = ${show(p, "ratio")}`);
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 export const shortened = (text: string, most: number) =>
   text.length > most ? `${text.slice(0, most - 1)}…` : text;

@@ -12,7 +12,7 @@ export interface Frame {
   y: Scale;
 }
 
-export const MARGIN = { top: 10, right: 16, bottom: 38, left: 56 };
+export const MARGIN = { top: 10, right: 16, bottom: 42, left: 68 };
 
 export function useFrame(xAxis: Axis, yAxis: Axis, margin = MARGIN): Frame {
   const ref = useRef<HTMLDivElement | null>(null);

@@ -72,9 +72,17 @@ export function Legend({
   const left = corner.endsWith("left") ? frame.x.start + 10 : frame.x.end - width - 6;
   const top = corner.startsWith("top")
     ? frame.y.end + 14
-    : frame.y.start + 2 - spacing * entries.length;
+    : frame.y.start + 3 - spacing * entries.length;
   return (
     <g>
+      <rect
+        class="cl-legend"
+        x={left - 5}
+        y={top - 9}
+        width={width + 8}
+        height={spacing * entries.length + 2}
+        rx={4}
+      />
       {entries.map((entry, row) => (
         <g transform={`translate(${left},${top + spacing * row})`}>
           <path class={entry.look} d="M0,0h16" />

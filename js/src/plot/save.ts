@@ -2,7 +2,9 @@
 
 const STYLES =
   `fill fill-opacity stroke stroke-width stroke-opacity stroke-dasharray stroke-linejoin
-  stroke-linecap opacity paint-order font-family font-size font-weight text-anchor`.split(/\s+/);
+  stroke-linecap opacity paint-order font-family font-size font-weight text-anchor visibility`.split(
+    /\s+/,
+  );
 const PNG_SCALE = 3;
 
 function standalone(svg: SVGSVGElement): string {

@@ -40,9 +40,12 @@ export function makeScale(axis: Axis, start: number, end: number): Scale {
   const slope = (end - start) / (forward(high) - from || 1);
   const place = (value: number) => start + (forward(clamp(value, low, high)) - from) * slope;
   function spaced(spacing: number) {
-    if (kind === "linear") return ticks(low, high, Math.max(2, Math.abs(end - start) / spacing));
+    if (kind === "linear" && !axis.ticks)
+      return ticks(low, high, Math.max(2, Math.abs(end - start) / spacing));
     const chosen: number[] = [];
-    for (const value of roundValues(axis).filter((round) => round >= low && round <= high)) {
+    for (const value of (axis.ticks ?? roundValues(axis)).filter(
+      (round) => round >= low && round <= high,
+    )) {
       const isClear = (other: number) => Math.abs(place(other) - place(value)) > spacing * 0.62;
       if (chosen.every(isClear)) chosen.push(value);
     }

@@ -34,7 +34,7 @@ export function CalibrationWidget({ s }: { s: Session }) {
         <>
           <Figure name="slope" label="Slope" value={figures.slope} />
           <Figure name="intercept" label="Intercept" value={figures.intercept} />
-          <Figure name="ece" label="ECE" value={figures.ece} />
+          <Figure name="ece" label="ECE" value={figures.ece} unit="percent" />
           <RankingFigures s={s} names={["auc"]} />
         </>
       }

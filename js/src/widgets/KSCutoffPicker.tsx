@@ -23,7 +23,7 @@ export function KSCutoffPicker({ s }: { s: Session }) {
   const plots = {
     ks: <CumulativePlot s={s} main={main} />,
     strategy: <CurvePlot s={s} view={CURVES.strategy} main={main} />,
-    gains: <GainsTable s={s} />,
+    gains: <GainsTable s={s} terse />,
     profit: <ProfitPlot s={s} main={main} />,
   };
   const lending = s.words.pass === "approve";

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..core.counts import Counts
+from ..core.decimals import shortest_between
 from ..core.types import Floats
 
 Kind: TypeAlias = Literal["linear", "log", "logit"]
@@ -27,11 +28,13 @@ class Axis(NamedTuple):
     low: float
     high: float
 
-    def even_cuts(self, count: int) -> Floats:
+    def round_cuts(self, count: int) -> Floats:
+        """The roundest number in each of `count` equal stretches, so that a drag reads well."""
         forward, back = _MAPS[self.kind]
         start, end = forward(np.array([self.low, self.high]))
         with np.errstate(over="ignore"):
-            return back(np.linspace(start, end, count))
+            fences = np.unique(back(np.linspace(start, end, count + 1)))
+        return shortest_between(fences[:-1], fences[1:])
 
 
 def _fit(kind: Kind, samples: list[Floats]) -> tuple[Axis, float]:

@@ -27,7 +27,7 @@ main{{max-width:1100px;margin:auto}}
 <main></main>
 <script>
 {script}
-cutline.mount(document.currentScript.previousElementSibling, JSON.parse({state}));
+cutline.mount(document.currentScript.previousElementSibling, {state});
 </script>
 </body>
 </html>
@@ -39,5 +39,5 @@ def standalone_page(title: str, state: dict[str, Any]) -> str:
         state, default=lambda data: base64.b64encode(data).decode(), separators=(",", ":")
     )
     # With no "<" left, no name of the user's can close the script.
-    quoted = json.dumps(text).replace("<", "\\u003c")
+    quoted = text.replace("<", "\\u003c")
     return _PAGE.format(title=escape(title), style=STYLE, script=SCRIPT, state=quoted)

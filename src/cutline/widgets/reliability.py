@@ -16,7 +16,10 @@ from .sample import Model
 from .tasks import Task
 
 METHODS = ("logistic", "isotonic")
-_FIGURES = ("brier", "log_loss", "slope", "intercept", "spiegelhalter_p", "certain_and_wrong")
+_FIGURES = (
+    *("brier", "miscalibration", "discrimination", "uncertainty", "log_loss", "certain_and_wrong"),
+    *("ece", "slope", "intercept", "spiegelhalter_p"),
+)
 
 
 def _columns(table: Any, *names: str) -> dict[str, Floats]:
@@ -46,10 +49,10 @@ class Calibrated:
     @cached_property
     def _figures(self) -> dict[str, Any]:
         figures = {name: getattr(self.raw, name) for name in _FIGURES}
-        return figures | {"gini": self.model.ev.gini, "ece": self.raw.ece}
+        return figures | {"gini": self.model.ev.gini}
 
     def _axis(self, curves: list[Mapping[str, Any]]) -> Axis:
-        """The score axis, widened to hold every bin. Zero has no place on a log axis."""
+        """The score axis, fitted to hold every bin. Zero has no place on a log axis."""
         axis = self.model.axis
         if self.model.fixed_axis:
             return axis
@@ -57,8 +60,8 @@ class Calibrated:
         if axis.kind == "linear":
             top = min(1.1 * max(axis.high, *rates), 1.0)
             return Axis("linear", 0.0, top or 1.0)
-        inside = [axis.low, axis.high, *(rate for rate in rates if 0 < rate < 1)]
-        return Axis(axis.kind, min(inside), max(inside))
+        inside = [rate for rate in rates if 0 < rate < 1] or [axis.low]
+        return Axis(axis.kind, min(inside) / 3, max(axis.high, *inside))
 
     def describe(
         self,

@@ -60,7 +60,7 @@ class Model:
         counts, cuts = self.ev._counts, self.every_cut
         if cuts is None:
             presets = [self.ev.best(metric).threshold for metric in PRESETS]
-            cuts = np.concatenate([spread_cuts(counts), self.axis.even_cuts(_AXIS_STOPS), presets])
+            cuts = np.concatenate([spread_cuts(counts), self.axis.round_cuts(_AXIS_STOPS), presets])
         return np.unique(counts.thresholds_for(cuts))
 
 
