@@ -1,7 +1,10 @@
+# `demo` and `test` need only Python 3.11 or later. The other targets say what else they need.
 PYTHON ?= python3
 BIN := .venv/bin
+JS := js/node_modules/.package-lock.json
+CDN := tests/hosts/node_modules/.package-lock.json
 
-.PHONY: demo test test-hosts lint bundle check-bundle bench screenshots
+.PHONY: demo test test-hosts test-js lint bundle check-bundle bench screenshots
 
 demo: .venv/has-demo
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb
@@ -9,8 +12,45 @@ demo: .venv/has-demo
 test: .venv/has-test
 	$(BIN)/pytest
 
+# Needs Node, Java for Spark, and either code-server or micromamba to install it with.
+test-hosts: .venv/has-hosts $(JS) $(CDN)
+	command -v code-server || test -x .code-server/bin/code-server || \
+		micromamba create --yes --quiet --prefix "$(CURDIR)/.code-server" -c conda-forge code-server
+	$(BIN)/pytest -m slow
+
+# These four need Node.
+test-js: $(JS)
+	cd js && npm test
+
+lint: .venv/has-lint $(JS)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cd js && npm run lint && npm run typecheck
+
+bundle: $(JS)
+	cd js && npm run build
+
+check-bundle: bundle
+	git diff --exit-code --stat HEAD -- src/cutline/static
+	test -z "$$(git ls-files --others -- src/cutline/static)"
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+screenshots: .venv/has-screenshots
+	$(BIN)/python -m scripts.screenshots
+
+# The package, with one of pyproject.toml's dependency groups.
 .venv/has-%: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --upgrade "pip>=25.1"
+	$(BIN)/python -m pip install --quiet "pip>=25.1"
 	$(BIN)/python -m pip install --quiet --editable . --group $*
+	touch $@
+
+$(JS): js/package-lock.json
+	cd js && npm ci --no-audit --no-fund
+
+$(CDN): tests/hosts/package.json
+	cd tests/hosts && npm install --no-audit --no-fund
 	touch $@
