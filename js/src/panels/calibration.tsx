@@ -70,7 +70,7 @@ function Evidence({ figures }: Pick<Calibration, "figures">) {
     </>
   );
   return (
-    <p class="cl-caption">
+    <p class="cl-caption cl-evidence">
       Brier = {part("miscalibration")} − {part("discrimination")} + {part("uncertainty")}.
       Spiegelhalter’s test of true probabilities: <b>{pValue(figures.spiegelhalter_p)}</b>.
     </p>

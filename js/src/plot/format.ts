@@ -6,7 +6,7 @@ const fixed = (value: number, decimals: number) => format(`,.${decimals}f`)(valu
 
 /** Enough decimals that something small does not read as zero. */
 const decimalsFor = (size: number, usual: number, digits = 2) =>
-  size > 0 ? Math.min(Math.max(usual, digits - 1 - Math.floor(Math.log10(size))), 8) : usual;
+  size > 0 ? Math.min(Math.max(usual, digits - 1 - Math.floor(Math.log10(size) + 1e-9)), 8) : usual;
 
 const FORMATS: Record<Unit, (value: number) => string> = {
   percent(value) {

@@ -2,8 +2,15 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-/** The size that the layout is drawn at before it is magnified to fill the screen. */
-const SLIDE = { width: 860, height: 484 };
+/** The layout is magnified until it is this narrow, or until it fills the screen's height. */
+const SLIDE_WIDTH = 850;
+
+function magnify(element: HTMLElement) {
+  for (let zoom = element.clientWidth / SLIDE_WIDTH; ; zoom *= 0.97) {
+    element.style.setProperty("--cl-zoom", `${Math.max(1, zoom)}`);
+    if (zoom <= 1 || element.scrollHeight <= element.clientHeight) return;
+  }
+}
 
 export function usePresenting(
   root: RefObject<HTMLElement | null>,
@@ -15,10 +22,7 @@ export function usePresenting(
     if (!present || !element) return;
     const page = element.ownerDocument;
     let presenting = true;
-    const observer = new ResizeObserver(() => {
-      const fit = Math.min(element.clientWidth / SLIDE.width, element.clientHeight / SLIDE.height);
-      element.style.setProperty("--cl-zoom", `${Math.max(1, fit)}`);
-    });
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => magnify(element)));
     const takeKeys = () => element.querySelector<SVGElement>("[data-handle]")?.focus();
     const onFullscreen = () => page.fullscreenElement || leave();
     // Browsers grant the whole screen only after a click. Python's request gets the whole window.
@@ -32,7 +36,7 @@ export function usePresenting(
     Promise.resolve()
       .then(() => element.requestFullscreen())
       .then(takeKeys, fillWindow);
-    observer.observe(element);
+    observer.observe(element.firstElementChild as Element);
     element.addEventListener("fullscreenchange", onFullscreen);
     return () => {
       presenting = false;

@@ -67,7 +67,7 @@ def score_axis(counts: Counts) -> Axis:
     least, most = counts.span
     probabilities = least >= 0 and most <= 1
     if room < _CROWDED and min(float(sample[0]) for sample in samples) >= 0:
-        near_one = probabilities and max(np.quantile(sample, 0.8) for sample in samples) > 0.95
+        near_one = probabilities and max(np.quantile(sample, 0.9) for sample in samples) > 0.9
         bent, more_room = _fit("logit" if near_one else "log", samples)
         if more_room > 2 * room:
             return bent

@@ -63,9 +63,7 @@ class ThresholdWidget(anywidget.AnyWidget):
     bands = Checked[int | list[float]](10, lambda _, value: count_or_edges("bands", value))
     intervals = Checked[bool](False, lambda _, v: bool(one_of("intervals", v, (False, True))))
     focus = Checked[str](None, lambda w, value: one_of("focus", str(value), w._models))
-    segment = Checked[str | None](
-        None, lambda w, v: v if v is None else one_of("segment", str(v), w._model.segments)
-    )
+    segment = Checked[str | None](None, lambda w, value: w._check_segment(value))
     simulation = Checked[dict[str, Any] | None](
         None, lambda w, value: read_simulation(w._simulation, value)
     )
@@ -205,6 +203,11 @@ class ThresholdWidget(anywidget.AnyWidget):
 
     def _check_direction(self, higher_is: Direction) -> Direction:
         return one_of("higher_is", higher_is, OPERATORS)
+
+    def _check_segment(self, segment: Any) -> str | None:
+        if segment is not None and not self._model.segments:
+            raise ValueError("segment selects one of the segments. Pass segments= first.")
+        return None if segment is None else one_of("segment", str(segment), self._model.segments)
 
     def _check_base_rate(self, base_rate: float | None) -> float | None:
         return self._model.ev.at_base_rate(base_rate)._target_rate

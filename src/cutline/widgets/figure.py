@@ -93,7 +93,7 @@ def linked_figure(widget: "ThresholdWidget") -> Any:
     handle.on_drag_end(place_handle)
     axes = [
         bqplot.Axis(scale=scales["x"], label=curve.x_label),
-        bqplot.Axis(scale=scales["y"], label=curve.y_label, orientation="vertical"),
+        bqplot.Axis(scale=scales["y"], label=curve.y_label, side="left"),
     ]
     return bqplot.Figure(
         marks=[lines, handle], axes=axes, title=widget.title, legend_location="bottom-right"

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..core.bands import Bins
 from ..core.calibration import Calibration
+from ..core.checks import MAX_BINS
 from ..core.evaluation import Evaluation
 from ..core.repair import Repair, repair
 from ..core.types import Floats
@@ -46,6 +47,10 @@ class Calibrated:
     def repairs(self) -> dict[str, Repair]:
         return {method: task.result for method, task in self.tasks.items() if task.result}
 
+    @property
+    def _has_grades(self) -> bool:
+        return self.model.every_cut is not None and len(self.model.every_cut) <= MAX_BINS + 1
+
     @cached_property
     def _figures(self) -> dict[str, Any]:
         figures = {name: getattr(self.raw, name) for name in _FIGURES}
@@ -75,8 +80,9 @@ class Calibrated:
 
         def curves(calibration: Calibration, thresholds: Floats | None = None) -> dict[str, Any]:
             verdict = calibration.verdict
-            # Cross-fitting turns each grade into several predictions.
-            kind: Any = "quantile" if strategy == "grades" and calibration in held_out else strategy
+            # Cross-fitting turns each grade into several, and another model may have no grades.
+            graded = calibration not in held_out and self._has_grades
+            kind: Any = "quantile" if strategy == "grades" and not graded else strategy
             if min_group > 1:
                 pooled = privacy.pooled(calibration._counts, min_group, thresholds)
                 calibration = Calibration._of_counts(pooled)

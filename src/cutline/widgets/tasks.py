@@ -25,9 +25,10 @@ class Task(Generic[T]):
 
     def advance(self) -> float:
         """Work for a moment, and return the share that is done."""
-        job, self._job = self._job or self._start(), None
+        paused, self._job = self._job, None
         deadline = time.monotonic() + _SLICE_SECONDS
         try:
+            job = paused or self._start()
             while (share := next(job)) < 1 and time.monotonic() < deadline:
                 pass
         except StopIteration as end:

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+
+import cutline as cl
+from cutline.datasets.simulation import probabilities
+from tests import reference
+from tests.widgets.wire import exported
+
+
+def steps(*running):
+    """The sizes of the steps between the stops that an export gives away."""
+    total = sum(running)
+    sizes = np.abs(np.diff(total[~np.isnan(total)]))
+    return sizes[sizes > 0]
+
+
+def rows_below(sums):
+    return sums["pos_weight_below"] + sums["neg_weight_below"]
+
+
+def test_steps_hold_ten_rows_and_the_threshold_stays_exact(Widget, loans, tmp_path):
+    state = exported(Widget("bad", "pd_gbm", data=loans, threshold=0.31234), tmp_path)
+    stops = state["_data"]["stops"]
+    assert steps(rows_below(stops["main"])).min() >= 10
+    assert len(stops["thresholds"]) > 70
+    place = stops["thresholds"].tolist().index(state["threshold"])
+    expected = reference.cells(loans["bad"], loans["pd_gbm"], 0.31234)
+    assert stops["main"]["pos_weight_below"][place] == expected["fn"]
+    assert set(state["_data"]["edges"]) <= set(stops["thresholds"])
+
+
+def test_simulated_data_and_min_group_one_keep_every_stop(tmp_path):
+    for w, options in (
+        (cl.ROCExplorer.simulated(n=100), {}),
+        (cl.ROCExplorer(*cl.simulate(100)), {"min_group": 1}),
+    ):
+        assert len(exported(w, tmp_path, **options)["_data"]["stops"]["thresholds"]) == 101
+
+
+def test_single_scores_are_not_exported(tmp_path):
+    assert exported(cl.ROCExplorer(*cl.simulate(100)), tmp_path)["_data"]["scores"] is None
+
+
+def test_no_step_gives_away_one_borrowers_amount(loans, tmp_path):
+    w = cl.KSCutoffPicker("bad", "pd_gbm", data=loans, amount="amount")
+    assert "pos_amount_below" not in exported(w, tmp_path)["_data"]["stops"]["main"]
+    w.payoff_per_amount = {"tn": 0.1, "fn": -0.5}
+    sums = exported(w, tmp_path)["_data"]["stops"]["main"]
+    assert "pos_amount_below" in sums
+    assert min(steps(sums[f"{side}_weight_below"]).min() for side in ("pos", "neg")) >= 3
+
+
+def test_segments_holdout_and_rivals_are_merged_too(loans, tmp_path):
+    segments = loans["housing"].copy()
+    segments[:4] = "tiny"
+    holdout = cl.Evaluation(loans["bad"][:150], loans["pd_gbm"][:150])
+    models = {"gbm": "pd_gbm", "logit": "pd_logit"}
+    w = cl.Workbench("bad", models, data=loans, segments=segments, holdout=holdout, segment="tiny")
+    state = exported(w, tmp_path)
+    stops = state["_data"]["stops"]
+    # The next smallest goes too, or subtraction would give the tiny one away.
+    assert [segment["name"] for segment in state["_data"]["segments"]] == ["own", "rent"]
+    assert state["segment"] is None
+    own, rent = map(rows_below, stops["segments"])
+    whole = rows_below(stops["main"])
+    rival = stops["rivals"][0]
+    others = [rows_below(stops["holdout"]), rows_below(rival["sums"])]
+    for running in (own, rent, whole - own, whole - own - rent, *others):
+        assert len(steps(running)) > 3
+        assert steps(running).min() >= 10
+    assert not any(((swap["rows"] > 0) & (swap["rows"] < 10)).any() for swap in rival["swaps"])
+
+
+def test_calibration_carries_all_three_with_no_small_bin(loans, tmp_path):
+    state = exported(cl.CalibrationWidget("bad", "pd_gbm", data=loans, bins=500), tmp_path)
+    calibration = state["_calibration"]
+    assert set(calibration["repairs"]) == {"logistic", "isotonic"}
+    for curves in (calibration["raw"], *calibration["repairs"].values()):
+        assert curves["bins"]["rows"].min() >= 10
+
+
+def test_the_file_is_small_and_holds_nothing_else(tmp_path):
+    y, s = cl.simulate(100_000)
+    weights = np.random.default_rng(0).lognormal(size=len(y))
+    data = {"y": y, "p": probabilities(s, 0.05, 1.5), "w": weights, "who": ["secret"] * len(y)}
+    w = cl.Workbench(
+        "y", "p", data=data, sample_weight="w", amount="w", payoff_per_amount={"tn": 0.1, "fn": -1}
+    )
+    text = w.to_html(tmp_path / "page.html").read_bytes()
+    assert len(text) < 300_000
+    assert b"secret" not in text
+
+
+def test_names_cannot_close_the_script(tmp_path):
+    name = "</script><b>x"
+    y, s = cl.simulate(200, 0.5)
+    w = cl.Workbench(y, {name: s}, title=name, class_names=(name, "<!--"), segments=[name] * 200)
+    assert exported(w, tmp_path)["title"] == name
+    assert (tmp_path / "export.html").read_text("utf-8").count("</script>") == 1
+
+
+def test_a_refused_export_leaves_the_file_alone(tmp_path):
+    path = tmp_path / "page.html"
+    path.write_text("kept")
+    with pytest.raises(ValueError, match="min_group"):
+        cl.ROCExplorer(*cl.simulate(100)).to_html(path, min_group=0)
+    assert path.read_text() == "kept"

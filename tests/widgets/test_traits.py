@@ -1,0 +1,204 @@
+import gc
+import math
+import weakref
+
+import ipywidgets
+import numpy as np
+import pytest
+import traitlets
+
+import cutline as cl
+from tests import reference
+from tests.widgets.wire import ask, sent
+
+
+def cells(point):
+    return {cell: getattr(point, cell) for cell in reference.CELLS}
+
+
+def test_opens_at_the_given_threshold_then_the_most_profitable_then_ks(Widget, loans):
+    ev = cl.Evaluation("bad", "pd_logit", data=loans)
+    payoff = {"fn": -5, "fp": -1}
+    assert Widget(ev).threshold == ev.ks_threshold
+    assert Widget(ev, payoff=payoff).threshold == ev.with_payoff(payoff).best("profit").threshold
+    assert Widget(ev.with_payoff(payoff), threshold=0.123456).threshold == 0.123456
+
+
+def test_scorecard_points(loans):
+    w = cl.KSCutoffPicker("bad", "points", data=loans, higher_is="negative")
+    assert (w.threshold, w.point.tp, w.point.fp) == (519, 233, 239)
+    assert w.evaluation.ks == pytest.approx(0.435238, abs=1e-6)
+    assert w.flag(loans["points"]).sum() == 233 + 239
+    assert "points < 519" in w.to_sql("points")
+
+
+@pytest.mark.parametrize("from_page", [False, True])
+def test_point_is_current_when_threshold_observers_run(Widget, loans, from_page):
+    w = Widget("bad", "pd_gbm", data=loans)
+    seen = []
+    w.observe(lambda _: seen.append(w.point), ["threshold", "point"])
+    w.set_state({"threshold": 0.4321987}) if from_page else setattr(w, "threshold", 0.4321987)
+    expected = reference.cells(loans["bad"], loans["pd_gbm"], 0.4321987)
+    assert [cells(point) for point in seen] == [expected, expected]
+    assert sent(w, "_exact")["main"]["pos_weight_below"] == [expected["fn"]]
+    with pytest.raises(traitlets.TraitError, match="read-only"):
+        w.point = None
+
+
+def test_an_observer_that_raises_leaves_the_page_current(loans):
+    w = cl.ROCExplorer("bad", "pd_gbm", data=loans)
+    w.observe(lambda _: 1 / 0, "point")
+    with pytest.raises(ZeroDivisionError):
+        w.threshold = 0.4321987
+    assert w.point.threshold == sent(w, "_exact")["thresholds"][0] == 0.4321987
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("threshold", math.nan, "threshold is NaN"),
+        ("threshold", "0,31", "0,31"),
+        ("base_rate", 5, "write 0.05"),
+        ("higher_is", "negatve", "Did you mean 'negative'"),
+        ("payoff", {"fq": 1}, "payoff"),
+        ("payoff_per_amount", {"tn": 1}, "needs amount="),
+        ("metrics", ["precison"], "Did you mean 'precision'"),
+        ("metrics", [("Odd", lambda c: c.tp if c.tp > 1 else 0)], "cannot branch"),
+        ("metrics", [("recall", lambda c: c.tp)], "is taken"),
+        ("metrics", [lambda c: c.tp], "pairs"),
+        ("panels", ["matrx"], "Did you mean 'matrix'"),
+        ("view", "pie", "view"),
+        ("bands", 5000, "limit of 1,000"),
+        ("focus", "other", "focus"),
+        ("segment", "own", "segments="),
+        ("simulation", {"n": 10}, "simulated"),
+        ("class_names", "bad", "two names"),
+    ],
+)
+def test_a_refusal_leaves_the_widget_whole(Widget, loans, name, value, message):
+    if name == "base_rate" and Widget is cl.CalibrationWidget:
+        message = "sample_weight"
+    w = Widget("bad", "pd_gbm", data=loans)
+    state, point = w.get_state(), w.point
+    with pytest.raises((ValueError, TypeError), match=message):
+        setattr(w, name, value)
+    assert (w.get_state(), w.point) == (state, point)
+
+
+def test_slips_in_the_call_are_named(Widget, loans):
+    with pytest.raises(TypeError, match="Did you mean 'threshold'"):
+        Widget("bad", "pd_gbm", data=loans, treshold=0.3)
+    with pytest.raises(ValueError, match="swapped"):
+        Widget("pd_gbm", "bad", data=loans)
+    with pytest.raises(TypeError, match="y_score is missing"):
+        Widget(loans["bad"])
+    with pytest.raises(TypeError, match="cannot change an Evaluation"):
+        Widget(cl.Evaluation("bad", "pd_gbm", data=loans), pos_label=0)
+    with pytest.raises(ValueError, match="limit of 12"):
+        Widget("bad", dict.fromkeys(range(13), "pd_gbm"), data=loans)
+    with pytest.raises(ValueError, match="limit of 200"):
+        Widget("bad", "pd_gbm", data=loans, segments="amount")
+
+
+def test_base_rate_moves_the_matrix_but_not_the_ranking(loans):
+    w = cl.ROCExplorer("bad", "pd_gbm", data=loans, threshold=0.3)
+    auc = w.evaluation.auc
+    w.base_rate = 0.02
+    expected = reference.cells(loans["bad"], loans["pd_gbm"], 0.3, base_rate=0.02)
+    assert cells(w.point) == pytest.approx(expected)
+    assert (w.evaluation.auc, w.point.baseline_accuracy) == (auc, pytest.approx(0.98))
+    assert cl.ROCExplorer(w.evaluation).base_rate == 0.02
+
+
+def test_reversed_scores_are_pointed_out_and_flip(loans):
+    w = cl.ROCExplorer("bad", "points", data=loans)
+    assert sent(w)["reversed"]
+    w.higher_is = "negative"
+    assert not sent(w)["reversed"]
+    assert (w.threshold, w.point.tp) == (519, 233)
+    assert not sent(cl.ROCExplorer(*cl.simulate(200, 0.5, separation=-0.01)))["reversed"]
+
+
+def test_own_metrics_are_on_the_point(loans):
+    w = cl.ROCExplorer("bad", "pd_gbm", data=loans, metrics=[("Cost", lambda c: 5 * c.fn + c.fp)])
+    assert w.point.Cost == 5 * w.point.fn + w.point.fp
+
+
+def test_a_new_focus_takes_over_at_the_same_flag_rate(loans):
+    models = {"gbm": "pd_gbm", "card": "points"}
+    w = cl.KSCutoffPicker("bad", models, data=loans, higher_is={"card": "negative"})
+    before, seen = w.point.flag_rate, []
+    w.observe(lambda change: seen.append(change["new"]), "point")
+    w.focus = "card"
+    assert (w.higher_is, seen) == ("negative", [w.point])
+    assert cells(w.point) == reference.cells(loans["bad"], loans["points"], w.threshold, "negative")
+    rates = [(loans["points"] < cutoff).mean() for cutoff in range(390, 650)]
+    assert abs(w.point.flag_rate - before) == pytest.approx(min(abs(np.array(rates) - before)))
+
+
+def test_models_drop_missing_rows_together():
+    scores = {"a": [0.1, np.nan, 0.6, 0.5, 0.9, 0.2], "b": [0.2, 0.3, 0.4, 0.8, 0.7, None]}
+    data = sent(cl.ROCExplorer([0, 1, 0, 1, 1, 0], scores, missing="drop"))
+    assert (data["dropped"], data["rivals"][0]["test"]) == (2, "paired DeLong")
+
+
+def test_links_keep_widgets_and_sliders_in_step(loans):
+    ev = cl.Evaluation("bad", "pd_gbm", data=loans)
+    first, second, slider = cl.ROCExplorer(ev), cl.CalibrationWidget(ev), ipywidgets.FloatSlider()
+    traitlets.link((first, "threshold"), (second, "threshold"))
+    traitlets.link((first, "threshold"), (slider, "value"))
+    slider.value = 0.7
+    assert first.point == second.point == ev.at(0.7)
+
+
+def test_the_page_can_ask_for_an_exact_optimum():
+    w = cl.ROCExplorer(*cl.simulate(20_000))
+    reply = ask(w, ask="best", metric="recall", at_least={"precision": 0.4}, at_most=None)
+    assert reply["threshold"] == w.evaluation.best("recall", at_least={"precision": 0.4}).threshold
+    assert not ask(w, ask="best", metric="f1", at_least={"lift": 99}, at_most=None)["reached"]
+
+
+def test_resampling_runs_in_slices_and_can_be_dropped(loans):
+    w = cl.ROCExplorer("bad", "pd_gbm", data=loans)
+    w.set_state({"intervals": True})
+    assert w._busy == "Resampling"
+    w.set_state({"intervals": False})
+    assert w._busy is None
+    w.set_state({"intervals": True})
+    while w._busy:
+        ask(w, ask="work")
+    assert tuple(sent(w, "_resampled")["cutoff"]) == w.evaluation.threshold_interval()
+
+
+def test_simulated_draws_stay_fixed(Widget):
+    w = Widget.simulated(n=2_000, seed=3)
+    w.simulation = {"separation": 2.5}
+    assert w.simulation["n"] == 2_000
+    assert w.evaluation.auc == cl.Evaluation(*cl.simulate(2_000, 0.05, 2.5, seed=3)).auc
+
+
+def test_from_estimator_exports_a_classifier(Widget):
+    from sklearn.linear_model import LogisticRegression
+
+    y, s = cl.simulate(500, 0.3)
+    X, labels = s[:, None], np.where(y, "bad", "good")
+    model = LogisticRegression().fit(X, labels)
+    w = Widget.from_estimator(model, X, labels, pos_label="bad", threshold=0.2)
+    predicted = w.to_classifier(model).predict(X) == "bad"
+    assert (predicted & (y == 1)).sum() == w.point.tp
+    assert (predicted == w.flag(model.predict_proba(X)[:, 0])).all()
+
+
+def test_the_text_output_is_a_summary(Widget, loans):
+    w = Widget("bad", "pd_gbm", data=loans)
+    text = w._repr_mimebundle_()[0]["text/plain"]
+    assert all(part in text for part in ("AUC 0.783", "TP 213", "TN 511", "score >= 0.213"))
+
+
+def test_a_closed_widget_is_freed(Widget, loans):
+    w = Widget("bad", "pd_gbm", data=loans, intervals=False)
+    counts = weakref.ref(w.evaluation._counts)
+    w.close()
+    del w
+    gc.collect()
+    assert counts() is None
