@@ -202,3 +202,21 @@ def test_a_closed_widget_is_freed(Widget, loans):
     del w
     gc.collect()
     assert counts() is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("higher_is", "negative"), ("focus", "b"), ("threshold", 0.4321987)]
+)
+def test_an_interrupted_change_is_undone(loans, monkeypatch, name, value):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    w = cl.Workbench("bad", {"a": "pd_gbm", "b": "pd_logit"}, data=loans)
+    before = (w.get_state(), w.point, w.evaluation)
+    with monkeypatch.context() as patch:
+        patch.setattr("cutline.widgets.scene.Scene.table", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            setattr(w, name, value)
+    assert (w.get_state(), w.point, w.evaluation) == before
+    setattr(w, name, value)
+    assert w.point == w.evaluation.at(w.threshold) != before[1]

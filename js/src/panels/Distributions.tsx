@@ -99,6 +99,18 @@ export function Distributions({ s, under, pair }: Props) {
         <rect x={cut} width={frame.width} height={frame.height} />
       </clipPath>
       <Axes frame={frame} x={{ label: "", unit: under && "percent" }} />
+      {cutoff && (
+        <g data-range="cutoff">
+          <rect
+            class="cl-range"
+            x={place(cutoff[0])}
+            y={y.end - 2}
+            width={Math.max(2, place(cutoff[1]) - place(cutoff[0]))}
+            height={y.start - y.end + 2}
+          />
+          <path class="cl-cut" d={`M${place(cutoff[0])},${y.start - 4}v4H${place(cutoff[1])}v-4`} />
+        </g>
+      )}
       {lanes.map((lane) => (
         <g>
           {cellsOf(lane.side).map((cell, upper) => (
@@ -130,18 +142,6 @@ export function Distributions({ s, under, pair }: Props) {
           )}
         </g>
       ))}
-      {cutoff && (
-        <g data-range="cutoff">
-          <rect
-            class="cl-range"
-            x={place(cutoff[0])}
-            y={y.end - 2}
-            width={Math.max(2, place(cutoff[1]) - place(cutoff[0]))}
-            height={y.start - y.end + 2}
-          />
-          <path class="cl-cut" d={`M${place(cutoff[0])},${y.start - 4}v4H${place(cutoff[1])}v-4`} />
-        </g>
-      )}
       {cut - reach > 6.5 * sides[0].length + 14 && (
         <text class="cl-label cl-end" x={cut - reach} y={15}>
           ← {sides[0]}

@@ -32,7 +32,7 @@ export function moveByKey(s: Session, { key, shiftKey }: KeyboardEvent): boolean
 }
 
 /** Among stops within a pixel or two, one digit fewer is worth this many pixels. */
-const PIXELS_PER_DIGIT = 0.6;
+const PIXELS_PER_DIGIT = 1;
 
 /** Dragging to the stop at the least distance, with a slight liking for round numbers. */
 export function dragToNearest(

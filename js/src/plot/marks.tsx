@@ -67,7 +67,7 @@ export function Legend({
 }) {
   const labels = entries.map((entry) => shortened(entry.label, 26));
   if (!entries.length) return null;
-  const width = 24 + 6.2 * Math.max(...labels.map((label) => label.length));
+  const width = 30 + 6.2 * Math.max(...labels.map((label) => label.length));
   const spacing = entries.length > 8 ? 13 : 16;
   const left = corner.endsWith("left") ? frame.x.start + 10 : frame.x.end - width - 6;
   const top = corner.startsWith("top")

@@ -16,7 +16,6 @@ from ..core.formulas import Tree
 from ..core.metrics import Payoff
 from ..core.point import OperatingPoint
 from ..core.rules import OPERATORS
-from ..core.search import UnreachableGoal
 from ..core.types import Column, Direction, Mask, Missing
 from . import catalog, page, privacy
 from .figure import Curve, linked_figure
@@ -31,7 +30,8 @@ from .words import vocabulary
 
 PANELS = ("figures", "rule", "plot", "matrix", "metrics", "distributions", "controls", "details")
 _DATA_KEYWORDS = ("pos_label", "sample_weight", "amount", "missing")
-_SCENE_TRAITS = ("higher_is", "base_rate", "payoff", "payoff_per_amount", "bands", "intervals")
+_MORE_DATA_KEYWORDS = ("data", "segments", "holdout")
+_SCENE_TRAITS = ("base_rate", "payoff", "payoff_per_amount", "bands", "intervals")
 _WORD_TRAITS = ("class_names", "action_names", "metrics")
 
 
@@ -103,6 +103,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         self,
         y_true: Column | Evaluation,
         y_score: Column | Mapping[str, Column] = None,
+        threshold: float | None = None,
         *,
         data: Any = None,
         pos_label: Any = None,
@@ -110,7 +111,6 @@ class ThresholdWidget(anywidget.AnyWidget):
         sample_weight: Column = None,
         amount: Column = None,
         missing: Missing | None = None,
-        threshold: float | None = None,
         payoff: Payoff | None = None,
         payoff_per_amount: Payoff | None = None,
         segments: Column = None,
@@ -118,28 +118,18 @@ class ThresholdWidget(anywidget.AnyWidget):
         **traits: Any,
     ):
         self._check_keywords(traits)
-        options = zip(_DATA_KEYWORDS, (pos_label, sample_weight, amount, missing), strict=True)
+        given = zip(_DATA_KEYWORDS, (pos_label, sample_weight, amount, missing), strict=True)
+        options = {name: value for name, value in given if value is not None}
         if isinstance(y_true, Model):
-            self._models = {y_true.name: y_true.with_direction(higher_is or "positive")}  # type: ignore[arg-type]
-            self._simulation = traits["simulation"]
+            self._models, self._simulation = {y_true.name: y_true}, traits["simulation"]
         else:
-            self._models = read_models(
-                y_true,
-                y_score,
-                data=data,
-                higher_is=higher_is,
-                segments=segments,
-                holdout=holdout,
-                options={name: value for name, value in options if value is not None},
-            )
+            self._models = read_models(y_true, y_score, data, higher_is, segments, holdout, options)
         self.focus = traits.pop("focus", next(iter(self._models)))
         self._model = self._models[self.focus]
         ev = self._model.ev
-        given = y_true.get(self.focus) if isinstance(y_true, Mapping) else y_true
-        reweighted = isinstance(given, Evaluation) and given._scales != ev._scales
         settings = {
             "higher_is": ev.higher_is,
-            "base_rate": given.base_rate if reweighted else None,  # type: ignore[union-attr]
+            "base_rate": self._model.given_base_rate,
             "payoff": ev._payoff if payoff is None else payoff,
             "payoff_per_amount": ev._payoff_per_amount
             if payoff_per_amount is None
@@ -158,6 +148,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         for task in self._tasks():
             task.finish()
         self._publish()
+        self._announce()
         super().__init__(**{name: value for name, value in traits.items() if name not in own})
         self.on_msg(type(self)._answer)
         self._ready = True
@@ -165,7 +156,7 @@ class ThresholdWidget(anywidget.AnyWidget):
     @classmethod
     def _check_keywords(cls, given: Mapping[str, Any]) -> None:
         traits = [n for n, t in cls.class_traits().items() if isinstance(t, Checked)]
-        known = [*traits, *_DATA_KEYWORDS, "data", "segments", "holdout", "layout"]
+        known = [*traits, *_DATA_KEYWORDS, *_MORE_DATA_KEYWORDS, "layout"]
         for name in given:
             if name not in known:
                 raise TypeError(
@@ -194,7 +185,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         **options: Any,
     ) -> Self:
         """On `simulate()`'s data, with sliders. The random draws stay fixed as they move."""
-        if clash := {*_DATA_KEYWORDS, "data", "segments", "holdout"} & set(options):
+        if clash := {*_DATA_KEYWORDS, *_MORE_DATA_KEYWORDS, "higher_is"} & set(options):
             raise TypeError(f"simulated() makes its own rows, so it takes no {clash.pop()}=.")
         settings = {"n": n, "base_rate": base_rate, "separation": separation, "seed": seed}
         settings |= {name: options.pop(name, v) for name, v in cls._simulation_extras.items()}
@@ -221,8 +212,16 @@ class ThresholdWidget(anywidget.AnyWidget):
             super().notify_change(change)
             return
         with self.hold_sync():
+            attributes, values = dict(vars(self)), self._trait_values | {name: change["old"]}
             try:
                 self._follow(name)
+            except BaseException:
+                # Interrupted, or refused by an engine: go back to the last state that was whole.
+                self.__dict__.update(attributes, _trait_values=values)
+                self.send_state([name] if name in self.keys else [])
+                raise
+            try:
+                self._announce()
             finally:
                 super().notify_change(change)
 
@@ -244,7 +243,7 @@ class ThresholdWidget(anywidget.AnyWidget):
     def _replace_model(self, model: Model) -> None:
         model = model.with_direction(self.higher_is)
         if model is not self._model:
-            self._models[model.name] = self._model = model
+            self._model, self._models = model, self._models | {model.name: model}
             self._build_scene()
             self._publish()
 
@@ -285,6 +284,10 @@ class ThresholdWidget(anywidget.AnyWidget):
         self._report_tasks()
         self._move()
 
+    def _show_work(self) -> None:
+        """Send what long work has found since the page was last told."""
+        self._report_tasks()
+
     def _report_tasks(self) -> None:
         task = self._resampling
         self._resampled = encode(task and (task.result or (task.error and {"error": task.error})))
@@ -292,41 +295,31 @@ class ThresholdWidget(anywidget.AnyWidget):
 
     def _move(self) -> None:
         scene, threshold = self._scene, self.threshold
-        self._exact = None  # so that a failure below leaves nothing stale
-        if threshold not in scene.stops:
-            self._exact = encode(scene.table(np.array([threshold])))
+        between_stops = threshold not in scene.stops
+        self._exact = encode(scene.table(np.array([threshold]))) if between_stops else None
         scope = scene.ev._scope(scene.ev._counts.sums_at(threshold), self._own)
-        self.set_trait("point", OperatingPoint(threshold, scope, [*scene.ev._names, *self._own]))
+        self._point = OperatingPoint(threshold, scope, [*scene.ev._names, *self._own])
+        # JupyterLab handles the page's messages in a thread of their own, beside running cells.
+        if scene is not self._scene or threshold != self.threshold:
+            self._move()
+
+    def _announce(self) -> None:
+        """Apart from `_move`, because users' observers run here and may raise."""
+        self.set_trait("point", self._point)
 
     # Requests from the page
 
     def _answer(self, request: dict[str, Any], buffers: Any = None) -> None:
         reply: dict[str, Any] = {"id": request.get("id")}
         if request.get("ask") == "best":
-            reply |= self._refine(request["metric"], request["at_least"], request["at_most"])
+            reply |= self._scene.refine(request["metric"], request["at_least"], request["at_most"])
         elif request.get("ask") == "work":
             task = next((task for task in self._tasks() if not task.done), None)
             reply["share"] = task.advance() if task else 1.0
-            if task and task.done:
+            if task is None or task.done:
                 with self.hold_sync():
-                    self._task_ended(task)
+                    self._show_work()
         self.send(reply)
-
-    def _task_ended(self, task: Task[Any]) -> None:
-        self._report_tasks()
-
-    def _refine(self, metric: str, at_least: Any, at_most: Any) -> dict[str, Any]:
-        """The page moves the threshold itself, unless the user has moved on meanwhile."""
-        formulas = {c[0]: c[1] for c in self.metrics or () if not isinstance(c, str)}
-        try:
-            best = self.evaluation.best(
-                formulas.get(metric, metric), at_least=at_least, at_most=at_most
-            )
-        except UnreachableGoal as goal:
-            return {"threshold": goal.nearest.threshold, "reached": False}
-        except ValueError as refusal:
-            return {"error": str(refusal)}
-        return {"threshold": best.threshold, "reached": True}
 
     def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
         # Embedding drops default values, the bundle among them, and the widget could not start.
@@ -367,8 +360,9 @@ class ThresholdWidget(anywidget.AnyWidget):
         min_group = check_count("min_group", min_group)
         for task in self._tasks():
             task.finish()
+        with self.hold_sync():
+            self._show_work()
         exported = self._export_data(1 if self._simulation else min_group)
-        self._report_tasks()
         names = [n for n, t in self.traits(sync=True).items() if isinstance(t, Checked)]
         state = self.get_state([*names, "_kind", "_words", "_metrics", "_resampled"])
         if self.segment not in [segment["name"] for segment in exported["_data"]["segments"]]:

@@ -62,10 +62,7 @@ class CalibratingWidget(ThresholdWidget):
         one_of("method", method, ("raw", *METHODS))
         # The page fits in slices, with its own progress bar. Python waits, so that it can refuse.
         if method != "raw" and "method" not in self._property_lock:
-            task = self._required().tasks[method]
-            task.finish()
-            if task.error:
-                raise ValueError(task.error)
+            self._required().finished(method)
         return method
 
     def _check_bins(self, value: Any) -> int | list[float]:
@@ -81,7 +78,7 @@ class CalibratingWidget(ThresholdWidget):
 
     def _follow(self, name: str) -> None:
         if name == "method":
-            self._show_fits()
+            self._show_work()
         elif name in ("bins", "strategy", "segment"):
             self._publish_calibration()
         else:
@@ -96,20 +93,19 @@ class CalibratingWidget(ThresholdWidget):
             fitted = {method: fix.recalibrator for method, fix in calibrated.repairs.items()}
             self._scene = replace(self._scene, recalibrators=fitted)
 
-    def _show_fits(self) -> None:
+    def _show_work(self) -> None:
+        shown = self._scene.recalibrators or {}
         self._add_fits()
-        self._publish()
+        if len(shown) < len(self._scene.recalibrators or {}):
+            self._publish()
+        else:
+            self._publish_calibration()
+            super()._show_work()
 
     def _tasks(self) -> list[Task[Any]]:
         calibrated = self._current()
         fits = [calibrated.tasks[self.method]] if calibrated and self.method != "raw" else []
         return [*fits, *super()._tasks()]
-
-    def _task_ended(self, task: Task[Any]) -> None:
-        if task is self._resampling:
-            super()._task_ended(task)
-        else:
-            self._show_fits()
 
     def _publish(self) -> None:
         self._publish_calibration()
@@ -127,7 +123,7 @@ class CalibratingWidget(ThresholdWidget):
         for task in calibrated.tasks.values():
             task.finish()
         with self.hold_sync():
-            self._show_fits()
+            self._show_work()
         exported = super()._export_data(min_group)
         stops = exported["_data"]["stops"]["thresholds"]
         curves = calibrated.describe(self.bins, self.strategy, None, min_group, stops)
@@ -143,7 +139,7 @@ class CalibratingWidget(ThresholdWidget):
         """The chosen map, fitted on all rows (or on `fit_on`). None while `method` is "raw"."""
         if self.method == "raw":
             return None
-        return self._required().repairs[self._check_method(self.method)].recalibrator
+        return self._required().finished(self.method).recalibrator
 
 
 class CalibrationWidget(CalibratingWidget):

@@ -47,6 +47,13 @@ class Calibrated:
     def repairs(self) -> dict[str, Repair]:
         return {method: task.result for method, task in self.tasks.items() if task.result}
 
+    def finished(self, method: str) -> Repair:
+        task = self.tasks[method]
+        task.finish()
+        if task.result is None:
+            raise ValueError(task.error)
+        return task.result
+
     @property
     def _has_grades(self) -> bool:
         return self.model.every_cut is not None and len(self.model.every_cut) <= MAX_BINS + 1

@@ -28,6 +28,8 @@ class Model:
     ev: Evaluation
     segments: Mapping[str, Evaluation] = field(default_factory=dict)
     holdout: Evaluation | None = None
+    given_base_rate: float | None = None
+    """The base rate that a given Evaluation had been reweighted to."""
     fixed_axis: Axis | None = None
     _comparisons: dict["Model", Comparison] = field(default_factory=dict, init=False)
 
@@ -107,7 +109,6 @@ def _per_model(argument: str, given: Mapping[Any, Any], names: list[str]) -> dic
 def read_models(
     y_true: Any,
     y_score: Any,
-    *,
     data: Any,
     higher_is: Direction | Mapping[str, Direction] | None,
     segments: Column,
@@ -135,6 +136,7 @@ def read_models(
         named = {str(segment): part for segment, part in parts.items()}
         if len(named) < len(parts):
             raise ValueError("segments mixes numbers and text that read the same. Use one type.")
-        return Model(name, ev, named, later and later.at_base_rate(None))
+        rate = given.base_rate if given._scales != ev._scales else None
+        return Model(name, ev, named, later and later.at_base_rate(None), rate)
 
     return {name: model(name, ev) for name, ev in evaluations.items()}

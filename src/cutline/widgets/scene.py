@@ -17,7 +17,7 @@ from ..core.metrics import SCALES, cell_definitions, interval_definitions
 from ..core.normal import z_for
 from ..core.progress import Job
 from ..core.reports import headline
-from ..core.search import LIMIT_ROUNDING, tie_rounding
+from ..core.search import LIMIT_ROUNDING, UnreachableGoal, tie_rounding
 from ..core.spread import spread_cuts
 from ..core.table import typed
 from ..core.types import Floats
@@ -209,6 +209,19 @@ class Scene:
             "holdout": holdout and {"figures": _figures(holdout), "psi": model.ev.psi(holdout)},
             "notes": [],
         }
+
+    def refine(self, metric: str, at_least: Any, at_most: Any) -> dict[str, Any]:
+        """The exact answer to an optimum that the page has found among its stops.
+
+        The page moves the threshold itself, unless the user has moved on meanwhile.
+        """
+        try:
+            best = self.ev.best(metric, at_least=at_least, at_most=at_most)
+        except UnreachableGoal as goal:
+            return {"threshold": goal.nearest.threshold, "reached": False}
+        except ValueError as refusal:
+            return {"error": str(refusal)}
+        return {"threshold": best.threshold, "reached": True}
 
     def resample(self) -> Job[dict[str, Any]]:
         """The ROC band, and the range of the cutoff that the widget opens at."""
