@@ -1,0 +1,69 @@
+"""Remake the pictures in docs/images, by driving the widgets in a real browser."""
+
+import io
+import math
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+import cutline as cl
+from tests import pages
+from tests.chromium import chromium
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+VIEWPORT = {"width": 940, "height": 900}
+
+
+def stills():
+    loans = cl.datasets.german_credit()
+    card = {"data": loans, "higher_is": "negative"}
+    money = {"amount": "amount", "payoff_per_amount": {"tn": 0.12, "fn": -0.45}}
+    models = {"Boosted trees": "pd_gbm", "Duration": "duration"}
+    return {
+        "roc-explorer": cl.ROCExplorer(*cl.simulate(), threshold=0.75),
+        "ks-cutoff-picker": cl.KSCutoffPicker("bad", "points", threshold=505, **card, **money),
+        "calibration-widget": cl.CalibrationWidget("bad", "pd_gbm", data=loans, method="logistic"),
+        "comparing": cl.ROCExplorer("bad", models, data=loans, segments="housing", intervals=True),
+        "workbench": cl.Workbench("bad", "points", title="Cutoff", view="profit", **card, **money),
+    }
+
+
+def show(browser, widget, scale):
+    page = browser.new_page(viewport=VIEWPORT, device_scale_factor=scale)
+    with tempfile.TemporaryDirectory() as folder:
+        page.set_content(widget.to_html(Path(folder, "page.html"), min_group=1).read_text("utf-8"))
+    return page.locator(".cutline")
+
+
+def picture(root, most_height=795):
+    box = root.bounding_box()
+    clip = box | {"height": min(box["height"], most_height)}
+    return Image.open(io.BytesIO(root.page.screenshot(clip=clip))).convert("RGB")
+
+
+def film_a_drag(root, frames=40):
+    box, mouse = pages.handle(root).bounding_box(), root.page.mouse
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    mouse.move(x, y)
+    mouse.down()
+    for frame in range(frames):
+        mouse.move(x + 150 * math.sin(2 * math.pi * frame / frames), y)
+        yield picture(root)
+
+
+def main():
+    with chromium() as browser:
+        for name, widget in stills().items():
+            still = picture(show(browser, widget, scale=2))
+            still.quantize(256, dither=Image.Dither.NONE).save(
+                IMAGES / f"{name}.png", optimize=True
+            )
+        frames = list(film_a_drag(show(browser, stills()["roc-explorer"], scale=1.25)))
+    palette = frames[0].quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / "drag.gif", save_all=True, append_images=rest, duration=110, loop=0)
+
+
+if __name__ == "__main__":
+    main()
