@@ -371,3 +371,20 @@ def test_saved_tables_give_the_same_result(read, text):
 def test_saved_tables_that_cannot_be_used_name_the_cause(read, text, cause):
     with pytest.raises(ValueError, match=cause):
         cl.Evaluation("bad", "score", data=read(io.BytesIO(text.encode())))
+
+
+def test_swapped_arguments_are_named_as_the_caller_knows_them():
+    y, p = [0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4]
+    with pytest.raises(ValueError, match=r"y_true and y_prob swapped\? Labels come first"):
+        cl.Calibration(p, y)
+    with pytest.raises(ValueError, match=r"y_true and y_score swapped\? Scores come first"):
+        cl.Recalibrator().fit(y, p)
+
+
+def test_a_rare_label_far_down_the_rows_is_found():
+    y, s = np.tile([-1.0, 1.0], 500), np.arange(1_000)
+    y[-1] = np.nan
+    assert cl.Evaluation(y, s, missing="drop").dropped == 1
+    y[-20:] = np.arange(2, 22)
+    with pytest.raises(ValueError, match="has 22"):
+        cl.Evaluation(y, s)

@@ -1,6 +1,8 @@
 """Lazy frames in real engines, against the same rows in memory."""
 
+import copy
 import datetime
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -362,3 +364,37 @@ def test_rows_in_memory_do_not_import_the_lazy_package():
         "assert 'cutline.core.lazy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.usefixtures("binned")
+def test_one_query_answers_for_every_segment(lazy, queries):
+    columns = sample() | {"part": np.arange(ROWS) % 6}
+    found, expected = (Evaluation("y", "s", data=d).by("part") for d in (lazy(columns), columns))
+    for threshold in (0.123, -0.456):
+        queries.clear()
+        assert all(found[name].at(threshold) == ev.at(threshold) for name, ev in expected.items())
+        assert len(queries) == 1
+
+
+@pytest.mark.usefixtures("binned")
+@pytest.mark.parametrize("options", [{"bins": [0.11, 0.5, 0.73]}, {"strategy": "uniform"}])
+def test_reliability_keeps_its_edges(lazy, options):
+    columns = sample()
+    columns["s"] = 1 / (1 + np.exp(-columns["s"]))
+    found, expected = (
+        Calibration("y", "s", data=data).reliability(**options) for data in (lazy(columns), columns)
+    )
+    for name in expected:
+        assert found[name] == pytest.approx(expected[name], rel=1e-8)
+
+
+@pytest.mark.usefixtures("binned")
+def test_a_pickle_leaves_the_frame_behind(lazy):
+    ev = Evaluation("y", "s", data=lazy(sample() | {"name": ["Ada Private"] * ROWS}))
+    sent = pickle.dumps(ev)
+    assert b"Ada Private" not in sent
+    loaded = pickle.loads(sent)
+    assert (loaded.auc, loaded.best("f1")) == (ev.auc, ev.best("f1"))
+    with pytest.raises(ValueError, match="pickle leaves its lazy frame"):
+        loaded.at(0.123)
+    assert copy.deepcopy(ev).at(0.123) == ev.at(0.123)

@@ -1,5 +1,6 @@
 """AUC, average precision, KS and the curves."""
 
+import copy
 import math
 import pickle
 from dataclasses import replace
@@ -173,3 +174,14 @@ def test_evaluations_and_points_pickle():
     loaded, point = pickle.loads(pickle.dumps((ev, ev.at(0.3))))
     assert (columns(loaded.roc()), point) == (columns(ev.roc()), ev.at(0.3))
     assert math.isnan(point.profit)
+
+
+def test_a_pickle_leaves_other_columns_behind():
+    data = {"y": [0, 1, 0, 1], "s": [1, 2, 3, 4], "name": ["Ada Private"] * 4}
+    ev = cl.Evaluation("y", "s", data=data)
+    sent = pickle.dumps((ev, ev.at(2), ev.by([1, 1, 2, 2])))
+    assert b"Ada Private" not in sent
+    loaded, *_ = pickle.loads(sent)
+    assert list(loaded.by("name", data=data)) == list(copy.deepcopy(ev).by("name"))
+    with pytest.raises(ValueError, match="Pass data="):
+        loaded.by("name")

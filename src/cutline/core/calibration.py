@@ -9,7 +9,7 @@ import numpy as np
 from .bands import Bins
 from .counts import Counts, Tally
 from .evaluation import Evaluation
-from .groups import Entries, Groups, dot, isotonic_blocks
+from .groups import Entries, Groups, isotonic_blocks
 from .logistic import Line, fit_line, overlap
 from .normal import two_sided_p
 from .progress import finish
@@ -23,6 +23,7 @@ from .reliability import (
     into_grades,
     reliability_table,
 )
+from .sorting import dot
 from .sources import read_sources
 from .table import Table, readable, typed
 from .types import Column, Direction, Missing
@@ -335,10 +336,7 @@ class Calibration:
             raise ValueError(
                 'grades needs rows, and this was made from counts. Use strategy="grades".'
             )
-        try:
-            parts = ev._source.split(grades, data)
-        except (TypeError, ValueError) as error:
-            raise type(error)(str(error).replace("segments", "grades")) from None
+        parts = ev._source.split(grades, data, "grades")
         counts = {name: _of_positive_class(p.counts(), ev.higher_is) for name, p in parts.items()}
         return reliability_table(self._counts, into_grades(counts), level)
 

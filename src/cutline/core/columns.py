@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .checks import suggestion
+from .refusals import LARGEST_INTEGER, LARGEST_NUMBER, bad_values, not_a_number
 from .table import Table
 from .types import Column, Floats, Ints, Mask
 
-_MISSING_WORDS = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"}
+MISSING_WORDS = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"}
 _FEW_CATEGORIES = 8
-LARGEST_NUMBER = 1e300
 
 
 def find_column(argument: str, name: str, names: list[Any]) -> Any:
@@ -105,7 +105,7 @@ def parse_number(value: Any) -> float:
         value = value.decode()
     if isinstance(value, str):
         text = value.strip().replace("−", "-")
-        return math.nan if text.casefold() in _MISSING_WORDS else float(text)
+        return math.nan if text.casefold() in MISSING_WORDS else float(text)
     if isinstance(value, Real | Decimal | np.bool_):
         return float(value)
     if np.ndim(value) == 0 and is_missing(value):
@@ -119,10 +119,7 @@ def _parse_numbers(argument: str, values: list[Any]) -> Floats:
         try:
             numbers[position] = parse_number(value)
         except ValueError:
-            raise ValueError(
-                f"{argument} has {value!r} at position {position}, which is not a plain number. "
-                "Write numbers like 0.31 or 1200: a decimal point, and no comma, % or unit."
-            ) from None
+            raise not_a_number(argument, value, position) from None
     return numbers
 
 
@@ -134,20 +131,10 @@ def as_numbers(argument: str, column: Column) -> Floats:
         return _parse_numbers(argument, array.tolist())
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{argument} must hold numbers, not {array.dtype}. Convert it first.")
-    if array.dtype.kind in "iu" and array.size and max(int(array.max()), -int(array.min())) > 2**53:
-        raise ValueError(
-            f"{argument} has integers beyond 2**53, which a float cannot tell apart. "
-            "Subtract an offset, or use their ranks."
-        )
+    integers = array.dtype.kind in "iu" and array.size
+    if integers and max(int(array.max()), -int(array.min())) > LARGEST_INTEGER:
+        raise bad_values(argument, "huge", (array > LARGEST_INTEGER) | (array < -LARGEST_INTEGER))
     return array.astype(np.float32 if array.dtype.type is np.float32 else np.float64, copy=False)
-
-
-def describe_rows(mask: Mask, what: str) -> str:
-    """Such as "2 missing values, at positions 1, 7"."""
-    positions = np.flatnonzero(mask)
-    plural = "s" if len(positions) > 1 else ""
-    shown = ", ".join(map(str, positions[:5])) + (", ..." if len(positions) > 5 else "")
-    return f"{len(positions):,} {what}{plural}, at position{plural} {shown}"
 
 
 def find_missing(argument: str, numbers: Floats) -> Mask | None:
@@ -158,10 +145,7 @@ def find_missing(argument: str, numbers: Floats) -> Mask | None:
         return None
     infinite = np.abs(numbers) >= np.float64(LARGEST_NUMBER)
     if infinite.any():
-        raise ValueError(
-            f"{argument} has {describe_rows(infinite, 'infinite value')} (or beyond 1e300). "
-            "Replace them with finite numbers, or remove those rows."
-        )
+        raise bad_values(argument, "infinite", infinite)
     return np.isnan(numbers)
 
 
@@ -180,6 +164,8 @@ def factorize(argument: str, column: Column) -> tuple[Ints, list[Any]]:
             column = series.to_list()
     array = as_array(argument, column)
     _check_flat(argument, array)
+    if array.dtype.kind in "biufUS" and (few := _factorize_few(array)):
+        return few
     if array.dtype.kind in "biufM":
         distinct = np.unique(array)
         return np.searchsorted(distinct, array), list(
@@ -191,6 +177,22 @@ def factorize(argument: str, column: Column) -> tuple[Ints, list[Any]]:
     except TypeError:
         raise TypeError(f"{argument} must hold one plain value a row, not lists.") from None
     return np.fromiter(map(places.__getitem__, items), np.intp, len(items)), list(places)
+
+
+def _factorize_few(array: NDArray[Any]) -> tuple[Ints, list[Any]] | None:
+    """One comparison per distinct value, which beats sorting or hashing when there are few."""
+    if len(set(array[:100].tolist())) > _FEW_CATEGORIES:
+        return None
+    codes, unmatched = np.zeros(len(array), np.int8), np.ones(len(array), bool)
+    values: list[Any] = []
+    while unmatched.any():
+        value = array[unmatched.argmax()]
+        if len(values) == _FEW_CATEGORIES or value != value:
+            return None
+        values.append(value.item())
+        unmatched &= array != value
+        codes += unmatched
+    return codes, values
 
 
 def _is_typed(column: Column) -> bool:

@@ -73,12 +73,13 @@ def _require_same_rows(first: "Evaluation", second: "Evaluation", work: str) -> 
 def _paired_variance(first: "Evaluation", second: "Evaluation", difference: float) -> float:
     mine, theirs = _require_same_rows(first, second, "A paired test")
     variance = 0.0
-    for positive, tally in ((True, first._counts.pos), (False, first._counts.neg)):
-        members = mine.positive == positive
-        residual = first._ranking.placements(mine.scores[members], positive) - difference
-        residual -= second._ranking.placements(theirs.scores[members], positive)
+    for side, tally in enumerate(first._counts.sides.values()):
+        rival = np.empty(len(theirs.scores))
+        rival[theirs.order[side]] = second._ranking.placements(positive=side == 0)
+        residual = first._ranking.placements(positive=side == 0) - difference
+        residual -= rival.take(mine.order[side])
         if mine.weights is not None:
-            residual *= mine.weights[members]
+            residual *= mine.weights.take(mine.order[side])
         variance += variance_of_mean(tally, float(running_total(residual**2)[-1]))
     return variance
 
@@ -105,11 +106,13 @@ def compare(
 
 def _first_to_flag(ev: "Evaluation", rows: Rows, thresholds: Floats) -> Ints:
     """For each row, the first of `thresholds`, which flag ever more, that flags it."""
-    cuts = ev._counts.rounded(thresholds)
-    if ev.higher_is == "negative":
-        index: Ints = cuts.searchsorted(rows.scores, "right")
-    else:
-        index = len(cuts) - cuts[::-1].searchsorted(rows.scores, "right")
+    upward = ev.higher_is == "positive"
+    order = slice(None, None, -1 if upward else 1)
+    cuts, places = ev._counts.rounded(thresholds)[order], np.arange(len(thresholds) + 1)[order]
+    index = np.empty(len(rows.scores), np.intp)
+    for positions, tally in zip(rows.order, ev._counts.sides.values(), strict=True):
+        sizes = np.diff(tally.scores.searchsorted(cuts), prepend=0, append=len(positions))
+        index[positions] = np.repeat(places, sizes)
     return index
 
 
@@ -124,10 +127,14 @@ def swapped_weights(
     order = slice(None, None, -1 if first.higher_is == "positive" else 1)
     own = _first_to_flag(first, mine, thresholds[order])
     rival = _first_to_flag(second, theirs, matched[order])
-    both, size = np.maximum(own, rival), len(thresholds) + 1
+    size = len(thresholds) + 1
+    class_offset = size * mine.positive
+    own += class_offset
+    rival += class_offset
+    both = np.maximum(own, rival)
 
     def flagged(index: Ints, weights: Floats | None) -> Floats:
-        by_class = np.bincount(index + size * mine.positive, weights, 2 * size).reshape(2, size)
+        by_class = np.bincount(index, weights, 2 * size).reshape(2, size)
         return np.cumsum(by_class, axis=1, dtype=np.float64)[:, :-1][:, order]
 
     shared = flagged(both, mine.weights)

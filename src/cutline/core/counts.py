@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from .decimals import shortest_between
-from .sorting import count_below, running_total, sorted_with_order
-from .types import Floats, Ints
+from .sorting import count_below, running_total, sorted_members, sorted_with_order
+from .types import Floats, Ints, Mask
 
 Quantity: TypeAlias = Literal["weight", "amount", "squares", "rows", "score"]
 """What can be summed over rows: w, w * amount, w * w, 1, and w * score."""
@@ -36,15 +36,18 @@ class Tally:
     _running: dict[str, Floats | None] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of_rows(cls, scores: Floats, weights: Floats | None, amounts: Floats | None) -> "Tally":
-        """Takes the arrays over: `scores` is sorted in place."""
+    def of_rows(
+        cls, members: Mask, scores: Floats, weights: Floats | None, amounts: Floats | None
+    ) -> "Tally":
         if weights is None and amounts is None:
-            scores.sort()
-            return cls(scores)
+            return cls(sorted_members(scores, members))
+        scores, order = sorted_with_order(scores, members)
+        weights, amounts = (
+            None if a is None else a.take(order, mode="clip") for a in (weights, amounts)
+        )
         if weights is not None and amounts is not None:
-            amounts = amounts * weights
-        scores, order = sorted_with_order(scores)
-        return cls(scores, *(None if a is None else a[order] for a in (weights, amounts)))
+            amounts *= weights
+        return cls(scores, weights, amounts)
 
     @property
     def values(self) -> Floats:
@@ -93,6 +96,14 @@ class Steps(NamedTuple):
     pos_edges: Ints
     neg_before: Ints
     neg_through: Ints
+
+    def run_edges(self, negatives: int) -> tuple[Ints, Ints]:
+        """Each class's edges of runs that lie by turns between steps and at a step."""
+        pos_edges = np.repeat(self.pos_edges, 2)
+        neg_edges = np.zeros_like(pos_edges)
+        neg_edges[1:-1:2], neg_edges[2::2] = self.neg_before, self.neg_through
+        neg_edges[-1] = negatives
+        return pos_edges, neg_edges
 
 
 class Counts:

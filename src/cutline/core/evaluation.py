@@ -345,17 +345,21 @@ class Evaluation:
         """The population stability index. Infinite if a band is empty in only one sample."""
         return float(self.stability(holdout, bins)["psi"].sum())
 
-    def _check_holdout(self, holdout: Any) -> None:
+    def _check_holdout(self, holdout: Any, argument: str = "holdout") -> None:
         if not isinstance(holdout, Evaluation):
-            raise TypeError("holdout must be an Evaluation: cl.Evaluation(y_later, scores_later).")
+            raise TypeError(
+                f"{argument} must be an Evaluation: cl.Evaluation(y_later, scores_later)."
+            )
         if holdout.higher_is != self.higher_is:
             raise ValueError(
-                f"holdout has higher_is={holdout.higher_is!r} but the first sample has "
+                f"{argument} has higher_is={holdout.higher_is!r} but the first sample has "
                 f"{self.higher_is!r}. Give both the same direction."
             )
         mine, theirs = self._classes, holdout._classes
         if (mine.positive, mine.negative) == (theirs.negative, theirs.positive):
-            raise ValueError("holdout takes the other label as positive. Give both one pos_label.")
+            raise ValueError(
+                f"{argument} takes the other label as positive. Give both one pos_label."
+            )
 
     # Uncertainty
 

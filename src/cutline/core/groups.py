@@ -9,11 +9,6 @@ from .counts import Counts, Quantity, Tally
 from .types import Floats, Ints
 
 
-def dot(first: Floats, second: Floats) -> float:
-    """Unlike `@`, this never waits for BLAS threads on a busy machine."""
-    return float(np.einsum("i,i", first, second))
-
-
 def run_edges(*columns: Floats) -> Ints:
     """Where each run of entries that are equal in every column starts, and the length."""
     is_edge = np.ones(len(columns[0]) + 1, bool)
@@ -105,11 +100,7 @@ def pool_violators(positives: Floats, total: Floats, increasing: bool = True) ->
 def isotonic_blocks(counts: Counts, increasing: bool = True) -> Groups:
     """The groups, in order of score, on which the isotonic fit of the outcome is constant."""
     # The fit is flat across a run of negatives, so each run enters as one point.
-    steps = counts.steps
-    pos_edges = np.repeat(steps.pos_edges, 2)
-    neg_edges = np.zeros_like(pos_edges)
-    neg_edges[1:-1:2], neg_edges[2::2] = steps.neg_before, steps.neg_through
-    neg_edges[-1] = len(counts.neg.scores)
+    pos_edges, neg_edges = counts.steps.run_edges(len(counts.neg.scores))
     positives = np.diff(counts.pos.before(pos_edges))
     total = positives + np.diff(counts.neg.before(neg_edges))
     used = np.flatnonzero(total > 0)

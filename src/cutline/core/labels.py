@@ -63,7 +63,14 @@ def _commonest_spellings(keys: Sequence[Any], values: Sequence[Any], rows: Any) 
     return {key: _spelling(value) for key, value, count in ranked if count}
 
 
-def choose_classes(values: Sequence[Any], rows: Sequence[int], pos_label: Any) -> Classes:
+def swap_hint(scores: str = "y_score", scores_first: bool = False) -> str:
+    """What to say of labels that look like scores. `scores` is that argument's name."""
+    return f"are y_true and {scores} swapped? {'Scores' if scores_first else 'Labels'} come first."
+
+
+def choose_classes(
+    values: Sequence[Any], rows: Sequence[int], pos_label: Any, if_swapped: str = swap_hint()
+) -> Classes:
     """The two classes among the distinct `values`, which `rows[i]` rows hold."""
     keys = [label_key(value) for value in values]
     totals: Counter[Any] = Counter()
@@ -78,11 +85,7 @@ def choose_classes(values: Sequence[Any], rows: Sequence[int], pos_label: Any) -
         raise ValueError(
             f"y_true must hold two labels, but has {len(totals):,}; with their rows: {found}"
             + (", ... " if len(totals) > 6 else ". ")
-            + (
-                "They look like scores: are y_true and y_score swapped? Labels come first."
-                if swapped
-                else "Merge or remove the others."
-            )
+            + (f"They look like scores: {if_swapped}" if swapped else "Merge or remove the others.")
         )
     if not totals:
         raise ValueError("y_true has no rows with a label. Give rows of both classes.")
@@ -102,7 +105,9 @@ def choose_classes(values: Sequence[Any], rows: Sequence[int], pos_label: Any) -
     return Classes(positive, negative, names)
 
 
-def read_labels(column: Column, pos_label: Any) -> tuple[Mask, Mask | None, Classes]:
+def read_labels(
+    column: Column, pos_label: Any, if_swapped: str = swap_hint()
+) -> tuple[Mask, Mask | None, Classes]:
     """Which rows are positive, which have no label (None if all have), and the classes."""
     if not isinstance(column, np.ma.MaskedArray) and _may_be_numeric(column):
         array = as_array("y_true", column)
@@ -113,10 +118,13 @@ def read_labels(column: Column, pos_label: Any) -> tuple[Mask, Mask | None, Clas
                 classes = choose_classes([0, 1], [len(array) - count, count], pos_label)
                 return (ones if classes.positive == 1 else ~ones), None, classes
     codes, values = factorize("y_true", column)
-    classes = choose_classes(values, np.bincount(codes, minlength=len(values)).tolist(), pos_label)
+    rows = np.bincount(codes, minlength=len(values)).tolist()
+    classes = choose_classes(values, rows, pos_label, if_swapped)
     keys = [label_key(value) for value in values]
-    absent = np.array([key is None for key in keys])[codes]
-    positive = np.array([key == classes.positive for key in keys])[codes]
+    absent, positive = (
+        np.isin(codes, [code for code, key in enumerate(keys) if key == wanted], kind="sort")
+        for wanted in (None, classes.positive)
+    )
     return positive, absent if absent.any() else None, classes
 
 
@@ -138,14 +146,16 @@ def _segment_order(key: Any) -> tuple[bool, tuple[int, Any]]:
     return key is None, (0, start) if isinstance(start, Real) else (1, str(key))
 
 
-def name_segments(values: Sequence[Any], rows: Sequence[int]) -> tuple[Ints, list[Any]]:
+def name_segments(
+    argument: str, values: Sequence[Any], rows: Sequence[int]
+) -> tuple[Ints, list[Any]]:
     """The segments' names in order, and the segment of each of the distinct `values`."""
     keys = [_segment_key(value) for value in values]
     spelt = _commonest_spellings(keys, values, rows)
     if len(spelt) > MAX_SEGMENTS:
         raise ValueError(
-            f"segments has {len(spelt):,} distinct values, past the limit of {MAX_SEGMENTS}. "
-            "Group them into fewer segments."
+            f"{argument} has {len(spelt):,} distinct values, past the limit of {MAX_SEGMENTS}. "
+            f"Group them into fewer {argument}."
         )
     order = sorted(spelt, key=_segment_order)
     places = {key: place for place, key in enumerate(order)}

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .groups import Entries, dot
+from .groups import Entries
+from .sorting import chunks, dot
 from .types import Floats
 
-_ENTRIES_PER_CHUNK = 1 << 15
 _WARM_START_BINS = 4_000
 _FARTHEST = 1e12
 """In spreads from the centre. Outliers are held here so that their squares stay finite."""
@@ -71,8 +71,7 @@ def _solve(sides: Sequence[Entries], targets: Sequence[float], start: Floats, un
     def derivatives(level: float, slope: float) -> tuple[float, Floats, Floats]:
         sums = np.zeros(6)
         for (values, weights), target in zip(sides, targets, strict=True):
-            for first in range(0, len(values), _ENTRIES_PER_CHUNK):
-                chunk = slice(first, first + _ENTRIES_PER_CHUNK)
+            for chunk in chunks(len(values)):
                 sums += _sums(values[chunk], weights[chunk], target, level, slope)
         sums /= unit
         return float(sums[0]), sums[1:3], sums[[[3, 4], [4, 5]]]

@@ -1,13 +1,14 @@
 """Figures about the whole ranking: AUC and its variance, average precision, KS."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
 
 from .counts import Counts, Sums, Tally
 from .formulas import Scope
+from .sorting import chunks, dot
 from .types import Direction, Floats
 
 ROUNDING = 1e-13
@@ -30,25 +31,28 @@ class Ranking:
         self.counts, self.higher_is = counts, higher_is
         self.defined = bool(len(counts.pos.scores) and len(counts.neg.scores))
 
-    @cached_property
-    def _weights(self) -> tuple[Floats, Floats, Floats]:
+    def _weights(self, chunk: slice | None = None) -> tuple[Floats, Floats, Floats]:
         """The weight of positives below each step's edges, and of negatives before and through."""
         steps, neg = self.counts.steps, self.counts.neg
-        before = neg.before(steps.neg_before)
-        through = before if steps.neg_through is steps.neg_before else neg.before(steps.neg_through)
-        return self.counts.pos.before(steps.pos_edges), before, through
+        chunk = chunk or slice(0, len(steps.scores))
+        before = through = neg.before(steps.neg_before[chunk])
+        if steps.neg_through is not steps.neg_before:
+            through = neg.before(steps.neg_through[chunk])
+        pos_below = self.counts.pos.before(steps.pos_edges[chunk.start : chunk.stop + 1])
+        return pos_below, before, through
 
-    @cached_property
-    def _step_weight(self) -> Floats:
-        return np.diff(self._weights[0])
+    def _chunks(self) -> Iterator[slice]:
+        return chunks(len(self.counts.steps.scores))
 
     @cached_property
     def pairs(self) -> tuple[float, float, float]:
         """The weight of positive-negative pairs that are concordant, discordant and tied."""
-        _, before, through = self._weights
-        above = float(self._step_weight @ before)
-        tied = 0.0 if through is before else float(self._step_weight @ (through - before))
-        below = float(self._step_weight @ (self.counts.neg.total() - through))
+        above = below = tied = 0.0
+        for pos_below, before, through in map(self._weights, self._chunks()):
+            step_weight = pos_below[1:] - pos_below[:-1]
+            above += dot(step_weight, before)
+            tied += 0.0 if through is before else dot(step_weight, through - before)
+            below += dot(step_weight, self.counts.neg.total() - through)
         return (above, below, tied) if self.higher_is == "positive" else (below, above, tied)
 
     @cached_property
@@ -62,7 +66,7 @@ class Ranking:
         if not self.defined:
             return math.nan
         pos, neg, steps = self.counts.pos, self.counts.neg, self.counts.steps
-        pos_below, before, through = self._weights
+        pos_below, before, through = self._weights()
         upward = self.auc if self.higher_is == "positive" else 1 - self.auc
         pos_residual = (before + through) / (2 * neg.total()) - upward
         pos_squares = np.diff(pos.before(steps.pos_edges, "squares"))
@@ -71,25 +75,25 @@ class Ranking:
         tied = (between[:-1] + between[1:]) / 2
         starts, ends = (neg.before(i, "squares") for i in (steps.neg_before, steps.neg_through))
         between_squares = np.append(starts, neg.total("squares")) - np.append(0, ends)
-        return variance_of_mean(pos, float(pos_squares @ pos_residual**2)) + variance_of_mean(
-            neg, float(between_squares @ between**2 + (ends - starts) @ tied**2)
+        return variance_of_mean(pos, dot(pos_squares, pos_residual**2)) + variance_of_mean(
+            neg, dot(between_squares, between**2) + dot(ends - starts, tied**2)
         )
 
-    def placements(self, scores: Floats, positive: bool) -> Floats:
-        """For rows of one class, the share of the other class that each is ranked right against."""
+    def placements(self, positive: bool) -> Floats:
+        """For each entry of one class, the share of the other that it is ranked right against."""
+        pos_edges, neg_edges = self.counts.steps.run_edges(len(self.counts.neg.scores))
+        own, others = (pos_edges, neg_edges) if positive else (neg_edges, pos_edges)
         other = self.counts.neg if positive else self.counts.pos
-        order = np.argsort(scores)
-        below = sum(
-            other.before(other.scores.searchsorted(scores[order], side))
-            for side in ("left", "right")
-        )
-        share = np.empty(len(scores))
-        share[order] = below / (2 * other.total())
-        return share if positive == (self.higher_is == "positive") else 1 - share
+        below = other.before(others)
+        share = (below[:-1] + below[1:]) / (2 * other.total())
+        upward = positive == (self.higher_is == "positive")
+        return np.repeat(share if upward else 1 - share, np.diff(own))
 
     def corner_sums(self) -> Sums:
         """The weights at each split that has just flagged another positive score."""
-        pos_below, before, through = self._weights
+        return self._corner_sums(*self._weights())
+
+    def _corner_sums(self, pos_below: Floats, before: Floats, through: Floats) -> Sums:
         upward = self.higher_is == "positive"
         return self.counts.totals(["weight"]) | {
             "pos_weight_below": pos_below[:-1] if upward else pos_below[1:],
@@ -105,14 +109,17 @@ class Ranking:
     def average_precision(self, scope: Callable[[Sums], Scope]) -> float:
         if not self.defined:
             return math.nan
-        # Precision is undefined only at a step whose weight is lost in rounding.
-        precision = np.nan_to_num(scope(self.corner_sums())["precision"], copy=False)
-        return min(float(self._step_weight @ precision) / self.counts.pos.total(), 1.0)
+        total = 0.0
+        for pos_below, before, through in map(self._weights, self._chunks()):
+            precision = scope(self._corner_sums(pos_below, before, through))["precision"]
+            # It is undefined only at a step whose weight is lost in rounding.
+            precision[~np.isfinite(precision)] = 0
+            total += dot(pos_below[1:] - pos_below[:-1], precision)
+        return min(total / self.counts.pos.total(), 1.0)
 
-    @cached_property
-    def _gaps(self) -> tuple[Floats, Floats]:
+    def _gaps(self, chunk: slice) -> tuple[Floats, Floats]:
         """How far negatives lead just below each step, and positives lead just above it."""
-        pos_below, before, through = self._weights
+        pos_below, before, through = self._weights(chunk)
         positives, negatives = self.counts.pos.total(), self.counts.neg.total()
         pos_share, neg_share = pos_below / positives, before / negatives
         through_share = neg_share if through is before else through / negatives
@@ -120,7 +127,9 @@ class Ranking:
 
     @cached_property
     def ks(self) -> float:
-        return max(float(gap.max()) for gap in self._gaps) if self.defined else math.nan
+        if not self.defined:
+            return math.nan
+        return max(float(gap.max()) for chunk in self._chunks() for gap in self._gaps(chunk))
 
     @cached_property
     def ks_threshold(self) -> float:
@@ -128,8 +137,9 @@ class Ranking:
             return math.nan
         fewest = max if self.higher_is == "positive" else min
         cuts = [
-            self.cut_at_step(fewest(best[0], best[-1]), above)
-            for above, gap in zip((False, True), self._gaps, strict=True)
+            self.cut_at_step(chunk.start + fewest(best[0], best[-1]), above)
+            for chunk in self._chunks()
+            for above, gap in zip((False, True), self._gaps(chunk), strict=True)
             if len(best := np.flatnonzero(gap >= self.ks - ROUNDING))
         ]
         return float(self.counts.thresholds_for(fewest(cuts))[0])

@@ -13,12 +13,13 @@ from .calibration import are_probabilities
 from .checks import check_choice
 from .columns import find_missing, resolve
 from .counts import Counts
-from .groups import Entries, dot, isotonic_blocks, pool_violators
+from .groups import Entries, isotonic_blocks, pool_violators
 from .labels import Classes
 from .logistic import Line, fit_line, overlap
 from .ranking import Ranking
 from .rows import find_incomplete, read_scores
 from .rules import OPERATORS
+from .sorting import dot
 from .sources import read_sources
 from .types import Column, Direction, Floats, Missing
 
@@ -144,17 +145,15 @@ class Recalibrator(BaseEstimator):  # type: ignore[misc]
         pos_label: Any = None,
     ) -> Self:
         """Scores come first, as X does in scikit-learn. `pos_label` overrides the constructor's."""
-        try:
-            (source,) = read_sources(
-                y_true,
-                {"y_score": y_score},
-                data=data,
-                pos_label=self.pos_label if pos_label is None else pos_label,
-                sample_weight=sample_weight,
-                missing=self.missing,
-            )
-        except ValueError as error:
-            raise ValueError(str(error).replace("Labels come first", "Scores come first")) from None
+        (source,) = read_sources(
+            y_true,
+            {"y_score": y_score},
+            data=data,
+            pos_label=self.pos_label if pos_label is None else pos_label,
+            sample_weight=sample_weight,
+            missing=self.missing,
+            scores_first=True,
+        )
         counts = source.counts()
         self._fit(counts, source.classes)
         ranking = Ranking(counts, self.higher_is)

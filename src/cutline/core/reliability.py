@@ -9,7 +9,7 @@ import numpy as np
 from .bands import Bins, read_edges
 from .checks import MAX_BINS, check_choice, check_count, check_share
 from .columns import as_numbers
-from .counts import Counts
+from .counts import Counts, Quantity
 from .groups import Groups
 from .table import Table
 from .types import Floats
@@ -47,10 +47,24 @@ def into_bins(counts: Counts, bins: Bins, strategy: Strategy) -> Binned:
             return Binned({"lower": groups.lowest, "upper": groups.highest}, groups)
         uniform = strategy == "uniform"
         edges = np.arange(1, count) / count if uniform else _quantile_edges(counts, count)
-    groups = Groups.cut_at(counts, edges)
+    groups = _ask_engine(counts, edges) if counts.binned else Groups.cut_at(counts, edges)
     used = groups.total > 0
     limits = {"lower": np.append(0.0, edges)[used], "upper": np.append(edges, 1.0)[used]}
     return Binned(limits, groups.take(used))
+
+
+def _ask_engine(counts: Counts, edges: Floats) -> Groups:
+    """Exact groups, though an edge may fall inside one of the engine's bins."""
+    bounds = np.concatenate([[-np.inf], counts.rounded(edges), [np.inf]])
+    quantities: tuple[Quantity, ...] = ("weight", "rows", "squares", "score")
+    sums = counts.sums_at(bounds, quantities)
+    weight, rows, squares, score = (
+        np.diff([sums[f"{side}_{quantity}_below"] for side in counts.sides])
+        for quantity in quantities
+    )
+    total, limits = weight.sum(axis=0), np.clip(bounds, *counts.span)
+    mean = np.clip(score.sum(axis=0) / np.where(total, total, 1), limits[:-1], limits[1:])
+    return Groups(weight, rows, squares, limits[:-1], limits[1:], mean)
 
 
 def into_grades(grades: Mapping[Any, Counts]) -> Binned:

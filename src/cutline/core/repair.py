@@ -12,10 +12,11 @@ from .checks import check_choice, check_count
 from .counts import Counts, Quantity, Tally
 from .evaluation import Evaluation
 from .folds import stratified_folds
-from .groups import Entries, dot
+from .groups import Entries
 from .progress import Job
 from .ranking import ROUNDING, Ranking
 from .rows import Rows
+from .sorting import dot
 from .table import Table, readable
 from .types import Direction, Floats
 
@@ -100,10 +101,7 @@ def _check_cross_fitting(ev: Evaluation, folds: int) -> None:
 
 
 def _check_separate_sample(ev: Evaluation, fit_on: Evaluation) -> None:
-    try:
-        ev._check_holdout(fit_on)
-    except (TypeError, ValueError) as error:
-        raise type(error)(str(error).replace("holdout", "fit_on")) from None
+    ev._check_holdout(fit_on, "fit_on")
     Calibration._named(fit_on, "fit_on")
     if not fit_on._ranking.defined:
         raise ValueError("fit_on has only one class. Give rows of both classes.")

@@ -1,7 +1,8 @@
 """The door for data in memory: every check on per-row input happens here, once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from .checks import check_choice
 from .columns import (
     as_array,
     as_numbers,
-    describe_rows,
     factorize,
     find_missing,
     pandas_index,
@@ -18,10 +18,16 @@ from .columns import (
 )
 from .counts import Counts, Tally
 from .labels import Classes, name_segments, read_labels
+from .refusals import (
+    WEIGHT_RANGE,
+    bad_values,
+    describe_rows,
+    missing_values,
+    one_class_left,
+    tiny_weights,
+)
+from .sorting import sorted_with_order
 from .types import Column, Floats, Ints, Mask, Missing
-
-_WEIGHT_RANGE = 1e50
-"""MCC multiplies four sums of weights, and the product must stay within float64."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +48,13 @@ class Rows:
     named_in: tuple[Any, str] | None = None
     """The caller's `data` and the scores' name in it, by which segments can be named later."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle leaves out the caller's frame, whose other columns may be private."""
+        return {f.name: getattr(self, f.name) for f in fields(self)} | {"named_in": None}
+
+    def __deepcopy__(self, memo: Any) -> "Rows":
+        return self
+
     def take(self, positions: Ints) -> "Rows":
         return replace(
             self,
@@ -53,12 +66,14 @@ class Rows:
         )
 
     def counts(self) -> Counts:
-        def tally(members: Mask) -> Tally:
-            weights = None if self.weights is None else self.weights[members]
-            amounts = None if self.amounts is None else self.amounts[members]
-            return Tally.of_rows(self.scores[members], weights, amounts)
+        columns = self.scores, self.weights, self.amounts
+        return Counts(*(Tally.of_rows(m, *columns) for m in (self.positive, ~self.positive)))
 
-        return Counts(tally(self.positive), tally(~self.positive))
+    @cached_property
+    def order(self) -> tuple[Ints, Ints]:
+        """The positions of the positives and of the negatives, each by ascending score."""
+        pos, neg = (sorted_with_order(self.scores, m)[1] for m in (self.positive, ~self.positive))
+        return pos, neg
 
     def align(self, argument: str, values: Any, index: Any = None) -> Any:
         """The entries, of one more per-row array from the caller, that belong to these rows."""
@@ -66,25 +81,28 @@ class Rows:
         check_indexes({"y_true": self.index, argument: index})
         return values if self.kept is None else values[self.kept]
 
-    def _unchanged_data(self) -> Any:
+    def _unchanged_data(self, argument: str) -> Any:
         if self.named_in is None:
             return None
         data, name = self.named_in
         now = read_scores("y_score", resolve("y_score", name, data), self.classes)
         if len(now) != self.given or not np.array_equal(self.align("data", now), self.scores):
             raise ValueError(
-                "segments: data has changed since this evaluation was made, so its rows may no "
+                f"{argument}: data has changed since this evaluation was made, so its rows may no "
                 "longer match. Make the evaluation again."
             )
         return data
 
-    def split(self, segments: Column, data: Any = None) -> dict[Any, "Rows"]:
+    def split(
+        self, segments: Column, data: Any = None, argument: str = "segments"
+    ) -> dict[Any, "Rows"]:
         if isinstance(segments, str) and data is None:
-            data = self._unchanged_data()
-        column = resolve("segments", segments, data)
-        codes, values = factorize("segments", column)
-        codes = self.align("segments", codes, pandas_index(column))
-        places, names = name_segments(values, np.bincount(codes, minlength=len(values)).tolist())
+            data = self._unchanged_data(argument)
+        column = resolve(argument, segments, data)
+        codes, values = factorize(argument, column)
+        codes = self.align(argument, codes, pandas_index(column))
+        rows = np.bincount(codes, minlength=len(values)).tolist()
+        places, names = name_segments(argument, values, rows)
         segment = places.astype(np.int16)[codes]
         members = np.split(np.argsort(segment, kind="stable"), np.cumsum(np.bincount(segment)))
         return {
@@ -148,9 +166,7 @@ def read_scores(argument: str, column: Column, classes: Classes) -> Floats:
 
 def check_not_negative(argument: str, values: Floats) -> None:
     if (values < 0).any():
-        raise ValueError(
-            f"{argument} has {describe_rows(values < 0, 'negative value')}. Use zero or more."
-        )
+        raise bad_values(argument, "negative", values < 0)
 
 
 def find_incomplete(absent: Mapping[str, Mask | None], missing: Missing) -> Mask | None:
@@ -158,8 +174,7 @@ def find_incomplete(absent: Mapping[str, Mask | None], missing: Missing) -> Mask
     check_choice("missing", missing, ("raise", "drop"))
     gaps = {argument: mask for argument, mask in absent.items() if mask is not None}
     if gaps and missing == "raise":
-        found = "; ".join(f"{a} has {describe_rows(m, 'missing value')}" for a, m in gaps.items())
-        raise ValueError(f'{found}. Fill them in, or pass missing="drop" to leave those rows out.')
+        raise missing_values(gaps)
     return np.logical_or.reduce(list(gaps.values())) if gaps else None
 
 
@@ -167,6 +182,7 @@ def read_rows(
     y_true: Column,
     models: Mapping[str, Column],
     *,
+    if_swapped: str,
     data: Any = None,
     pos_label: Any = None,
     sample_weight: Column = None,
@@ -179,7 +195,7 @@ def read_rows(
     given = {"y_true": y_true, **models, **extras}
     columns = {argument: resolve(argument, column, data) for argument, column in given.items()}
 
-    positive, unlabelled, classes = read_labels(columns["y_true"], pos_label)
+    positive, unlabelled, classes = read_labels(columns["y_true"], pos_label, if_swapped)
     numbers = {argument: read_scores(argument, columns[argument], classes) for argument in models}
     numbers |= {a: as_numbers(a, columns[a]).astype(np.float64, copy=False) for a in extras}
     _check_lengths({"y_true": len(positive)} | {a: len(values) for a, values in numbers.items()})
@@ -205,16 +221,14 @@ def read_rows(
         "dropped": 0 if incomplete is None else int(incomplete.sum()),
         "index": next((index for index in indexes.values() if index is not None), None),
     }
-    if kept is not None and len(np.unique(shared["positive"])) < 2:
-        raise ValueError(
-            "y_true has only one class, or no rows, once rows with missing values or a zero "
-            "sample_weight are left out. Give rows of both classes."
-        )
-    if weights is not None and not 1 / _WEIGHT_RANGE < shared["weights"].max() < _WEIGHT_RANGE:
-        raise ValueError(
-            f"sample_weight peaks at {shared['weights'].max():g}, outside 1e-50 to 1e50. "
-            "Rescale it: a common factor changes no rate."
-        )
+    if kept is not None and not 0 < np.count_nonzero(shared["positive"]) < len(kept):
+        raise one_class_left()
+    if weights is not None:
+        heaviest = shared["weights"].max()
+        if heaviest >= WEIGHT_RANGE:
+            raise bad_values("sample_weight", "extreme", weights >= WEIGHT_RANGE)
+        if heaviest <= 1 / WEIGHT_RANGE:
+            raise tiny_weights()
     return [
         Rows(scores=own[a], named_in=(data, column) if isinstance(column, str) else None, **shared)
         for a, column in models.items()

@@ -1,39 +1,107 @@
-"""The array kernels that set the speed of everything else."""
+"""The array kernels that set the speed of everything else.
+
+`take` is given `mode="clip"` where no index can be out of range, since that skips a check.
+"""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from .types import Floats, Ints
+from .types import Floats, Ints, Mask
+
+_CHUNK = 1 << 15
+"""Temporaries of this length stay in the cache, and reuse memory that is already mapped."""
+_NEEDLES_PER_SEARCH = 1 << 11
 
 
-def sorted_with_order(scores: Floats) -> tuple[Floats, Ints]:
-    """`scores` ascending, and where each came from. May reuse the memory of `scores`."""
-    order = np.argsort(scores)
-    return scores[order], order
+def chunks(length: int, size: int = _CHUNK) -> Iterator[slice]:
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def dot(first: Floats, second: Floats) -> float:
+    """Unlike `@`, this never waits for BLAS threads on a busy machine."""
+    return float(np.einsum("i,i", first, second))
+
+
+def sorted_members(scores: Floats, members: Mask) -> Floats:
+    """`scores[members]`, ascending."""
+    chosen, done = np.empty(np.count_nonzero(members), scores.dtype), 0
+    for chunk in chunks(len(scores)):
+        # Indexing by a mask branches on each row, which is slow when the classes are mixed.
+        (places,) = members[chunk].nonzero()
+        scores[chunk].take(places, out=chosen[done : done + len(places)], mode="clip")
+        done += len(places)
+    chosen.sort()
+    return chosen
+
+
+def sorted_with_order(scores: Floats, members: Mask) -> tuple[Floats, Ints]:
+    """`scores[members]` ascending, and where in `scores` each came from.
+
+    A plain sort is three times as fast as an argsort, so each score carries its position in its
+    last bits. The few scores that differ only in those bits are put right afterwards.
+    """
+    order = np.flatnonzero(members)
+    position_bits = (1 << len(scores).bit_length()) - 1
+    keys = scores.take(order, mode="clip").astype(np.float64, copy=False).view(np.int64)
+    keys &= ~position_bits
+    keys |= order
+    keys.sort()
+    negative = keys[: keys.searchsorted(0)]
+    negative[:] = negative[::-1]  # as integers, negative floats sort backwards
+    np.bitwise_and(keys, position_bits, out=order)
+    ascending = scores.take(order, mode="clip")
+    if len(misplaced := np.flatnonzero(ascending[1:] < ascending[:-1])):
+        keys &= ~position_bits
+        runs = _whole_runs(keys.view(np.float64), misplaced)
+        settled = runs[np.argsort(ascending[runs])]
+        ascending[runs], order[runs] = ascending[settled], order[settled]
+    return ascending, order
+
+
+def _whole_runs(ascending: Floats, places: Ints) -> Ints:
+    """Every index whose value equals that at one of `places`."""
+    values = np.unique(ascending[places])
+    ends = ascending.searchsorted(values, "right")
+    sizes = ends - ascending.searchsorted(values)
+    return np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes)
 
 
 def count_below(haystack: Floats, needles: Floats) -> Ints:
     """How many of `haystack` lie strictly below each of `needles`. Both are ascending."""
-    return haystack.searchsorted(needles)
+    if len(needles) <= _NEEDLES_PER_SEARCH:
+        return haystack.searchsorted(needles)
+    # Neighbouring needles need only a short stretch of the haystack.
+    fences = [*haystack.searchsorted(needles[::_NEEDLES_PER_SEARCH]).tolist(), len(haystack)]
+    below = np.empty(len(needles), np.intp)
+    for place, chunk in enumerate(chunks(len(needles), _NEEDLES_PER_SEARCH)):
+        start, end = fences[place : place + 2]
+        np.add(haystack[start:end].searchsorted(needles[chunk]), start, out=below[chunk])
+    return below
 
 
 def running_total(values: Floats) -> Floats:
     """0, then the cumulative sums, which do not depend on the order of the values summed.
 
-    Each value is split into a coarse and a fine part, on grids where addition is exact.
+    Each value is split into a coarse and a fine part, on grids where addition is exact. As the
+    two halves of a complex number, both are summed in the time of one.
     """
     total = np.zeros(len(values) + 1)
     largest = max(float(values.max(initial=0)), -float(values.min(initial=0)))
     bits = len(values).bit_length() + 1
     coarse_limit = math.ldexp(1, min(math.frexp(largest)[1] + bits, 1023))
-    coarse = values + coarse_limit
-    coarse -= coarse_limit
-    np.cumsum(coarse, out=total[1:])
-    fine = np.subtract(values, coarse, out=coarse)
-    if fine.any():
-        fine_limit = math.ldexp(coarse_limit, bits - 53)
+    fine_limit = math.ldexp(coarse_limit, bits - 53)
+    carried = 0j
+    for chunk in chunks(len(values)):
+        coarse = values[chunk] + coarse_limit
+        coarse -= coarse_limit
+        fine = values[chunk] - coarse
         fine += fine_limit
         fine -= fine_limit
-        total[1:] += np.cumsum(fine, out=fine)
+        parts = np.empty(len(coarse), np.complex128)
+        parts.real, parts.imag = coarse, fine
+        parts[0] += carried
+        carried = parts.cumsum(out=parts)[-1]
+        np.add(parts.real, parts.imag, out=total[1:][chunk])
     return total

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import narwhals.stable.v2 as nw
 
 from .counts import Counts
-from .labels import Classes
+from .labels import Classes, swap_hint
 from .rows import read_rows
 from .types import Column
 
@@ -21,13 +21,21 @@ class Source(Protocol):
 
     def counts(self) -> Counts: ...
 
-    def split(self, segments: Column, data: Any = None) -> Mapping[Any, "Source"]: ...
+    def split(
+        self, segments: Column, data: Any = None, argument: str = "segments"
+    ) -> Mapping[Any, "Source"]: ...
 
 
 def read_sources(
-    y_true: Column, models: Mapping[str, Column], *, data: Any = None, **options: Any
+    y_true: Column,
+    models: Mapping[str, Column],
+    *,
+    data: Any = None,
+    scores_first: bool = False,
+    **options: Any,
 ) -> Sequence[Source]:
     """One source per model, all on the same rows. `models` is keyed by argument name."""
+    options["if_swapped"] = swap_hint(next(iter(models)), scores_first)
     if _is_foreign(data):
         frame = nw.from_native(data, pass_through=True)
         if isinstance(frame, nw.LazyFrame):

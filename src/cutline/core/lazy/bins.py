@@ -110,6 +110,12 @@ class Bins:
         excess = np.maximum(widest - np.abs(gap).max(), 0)
         return negative * positive / 2 * self.wide, excess * self.wide
 
+    def straddle(self, cuts: Floats) -> Mask:
+        """Which cuts have rows of one bin on both sides."""
+        started = self.low.searchsorted(cuts)
+        inside: Mask = (started > 0) & (cuts <= self.high[started - 1])
+        return inside
+
     def error_bounds(self) -> tuple[float, float]:
         auc, ks = self.doubts
         return float(auc.sum()), float(ks.max())

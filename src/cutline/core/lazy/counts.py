@@ -1,8 +1,9 @@
 """Counts that are exact between bins, and ask the engine about a threshold inside one."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
 import numpy as np
@@ -12,17 +13,46 @@ from ..sorting import running_total
 from ..types import Floats
 from .bins import Bins, grouped, table_changed
 from .door import Selection
-from .engine import ONE_AT_A_TIME, branch, collect
+from .engine import ONE_AT_A_TIME, Result, branch, collect, one_of
 
 _QUANTITIES: tuple[Quantity, ...] = ("rows", "weight", "squares", "score", "amount")
+
+
+def _grouped_at(selection: Selection, cuts: Floats, **more: nw.Expr) -> Result:
+    key = branch(cuts, [nw.lit(place) for place in range(len(cuts) + 1)])
+    return collect(grouped(selection, key, **more))
+
+
+@dataclass(eq=False)
+class Segments:
+    """One query answers for all of a table's segments, which are usually asked in turn."""
+
+    selection: Selection
+    bins: Bins
+    column: nw.Expr
+    _last: tuple[Floats, Result] | None = field(default=None, init=False)
+
+    def grouped_at(self, thresholds: Floats) -> Result:
+        cuts = np.unique(thresholds[self.bins.straddle(thresholds)])
+        if self._last is None or not np.isin(cuts, self._last[0]).all():
+            self._last = cuts, _grouped_at(self.selection, cuts, segments=self.column)
+        return self._last[1]
+
+
+class Segment(NamedTuple):
+    among: Segments
+    spellings: list[Any]
+
+    def bins_in(self, groups: Result) -> Bins:
+        return Bins.of(groups.filter(one_of(nw.col("segments"), self.spellings)))
 
 
 class BinnedCounts(Counts):
     binned = True
 
-    def __init__(self, selection: Selection, bins: Bins):
+    def __init__(self, selection: Selection, bins: Bins, segment: Segment | None = None):
         super().__init__(*(bins.tally(side, selection.precision) for side in (True, False)))
-        self._selection, self._bins = selection, bins
+        self._selection, self._bins, self._segment = selection, bins, segment
         self._answers: dict[float, Floats] = {}
         """For each threshold already asked about, its sums by quantity and class."""
 
@@ -47,13 +77,17 @@ class BinnedCounts(Counts):
         wanted = tuple(quantities or self.quantities)
         sums = super().sums_at(thresholds, wanted)
         cuts = np.asarray(self.rounded(thresholds), np.float64)
-        inside = (cuts <= self.gaps(cuts)[0]) & np.isfinite(cuts)
+        inside = self._bins.straddle(cuts)
         if not inside.any():
             return sums
         asked = cuts[inside].tolist()
         if new := sorted({cut for cut in asked if cut not in self._answers}):
             with ONE_AT_A_TIME:
-                self._answers.update(zip(new, self._ask(np.array(new)), strict=True))
+                if self._segment:
+                    found = self._segment.bins_in(self._segment.among.grouped_at(cuts))
+                else:
+                    found = Bins.of(_grouped_at(self._selection, np.array(new)))
+                self._answers.update(zip(new, self._below(np.array(new), found), strict=True))
         answers = np.array([self._answers[cut] for cut in asked])
         for quantity in wanted:
             for place, side in enumerate(("neg", "pos")):
@@ -62,10 +96,8 @@ class BinnedCounts(Counts):
                 sums[f"{side}_{quantity}_below"] = below[()]
         return sums
 
-    def _ask(self, cuts: Floats) -> Floats:
-        """The sums below ascending cuts, by cut, quantity and class, from one query."""
-        key = branch(cuts, [nw.lit(place) for place in range(len(cuts) + 1)])
-        found = Bins.of(collect(grouped(self._selection, key)))
+    def _below(self, cuts: Floats, found: Bins) -> Floats:
+        """The sums below ascending cuts, by cut, quantity and class, from groups split at them."""
         self._bins.check_same_rows(found)
         index = found.low.searchsorted(cuts)
         answers = np.empty((len(cuts), len(_QUANTITIES), 2))

@@ -1,16 +1,18 @@
 """The door for lazy frames: one pass finds the classes and makes every check on the rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
+from .. import refusals
 from ..checks import check_choice
-from ..columns import _MISSING_WORDS, LARGEST_NUMBER, find_column
+from ..columns import MISSING_WORDS, find_column
 from ..labels import Classes, choose_classes, label_key
-from ..rows import _WEIGHT_RANGE
+from ..refusals import LARGEST_INTEGER, LARGEST_NUMBER, WEIGHT_RANGE
 from ..types import Column, Missing
 from .engine import Frame, Result, by_category, count, one_of
 
@@ -22,14 +24,29 @@ _TEXT = (nw.String, nw.Categorical, nw.Enum)
 class Selection:
     """One model's usable rows, as a query that has not run."""
 
-    data: Frame
+    data: Frame | None
+    """None in a pickle, which would otherwise carry every column of a Polars frame."""
     columns: dict[str, nw.Expr]
     """`positive`, `score` and, where given, `sample_weight` and `amount`."""
     precision: type
     conditions: tuple[nw.Expr, ...] = ()
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"data": None}
+
+    def __deepcopy__(self, memo: Any) -> "Selection":
+        return self
+
+    def whole(self) -> Frame:
+        if self.data is None:
+            raise ValueError(
+                "This needs a query, but a pickle leaves its lazy frame behind. "
+                "Evaluate the frame again."
+            )
+        return self.data
+
     def frame(self, **more: nw.Expr) -> Frame:
-        data = self.data.filter(*self.conditions) if self.conditions else self.data
+        data = self.whole().filter(*self.conditions) if self.conditions else self.whole()
         return data.select(**self.columns, **more)
 
     def where(self, condition: nw.Expr) -> "Selection":
@@ -74,7 +91,7 @@ class _Numbers:
             text = given.str.strip_chars().str.to_lowercase()
             text = text.str.replace_all("−", "-", literal=True)
             plain = text.str.contains(_PLAIN_NUMBER)
-            self.unreadable = nw.when(~plain & ~text.is_in(sorted(_MISSING_WORDS))).then(given)
+            self.unreadable = nw.when(~plain & ~text.is_in(sorted(MISSING_WORDS))).then(given)
             values = nw.when(plain).then(text)
         elif not (self.dtype.is_numeric() or self.dtype == nw.Boolean):
             raise TypeError(f"{argument} must hold numbers, not {self.dtype}. Convert it first.")
@@ -86,28 +103,20 @@ class _Numbers:
         size = self.values.abs()
         found = {"missing": self.values.is_null(), "infinite": size >= LARGEST_NUMBER}
         if self.dtype.is_integer():
-            found["huge"] = size > 2.0**53
+            found["huge"] = size > float(LARGEST_INTEGER)
         if self.argument == "sample_weight":
             found["negative"] = self.values < 0
-            found["extreme"] = size >= _WEIGHT_RANGE
-            found["sizeable"] = size > 1 / _WEIGHT_RANGE
+            found["extreme"] = size >= WEIGHT_RANGE
+            found["sizeable"] = size > 1 / WEIGHT_RANGE
         return found
 
 
-_REFUSALS = {
-    "infinite": "{} (or beyond 1e300). Replace them with finite numbers, or remove those rows.",
-    "huge": "{}: integers beyond 2**53, which a float cannot tell apart. Subtract an offset.",
-    "negative": "{}. Use zero or more.",
-    "extreme": "{}, of 1e50 or more. Rescale it: a common factor changes no rate.",
-}
-
-
-def _describe(argument: str, rows: float, fault: str) -> str:
-    return f"{argument} has {rows:,.0f} {fault} value{'s' if rows > 1 else ''}"
-
-
 def _survey(
-    data: Frame, label: nw.Expr, numbers: list[_Numbers], pos_label: Any, **conditions: nw.Expr
+    data: Frame,
+    label: nw.Expr,
+    numbers: list[_Numbers],
+    choose: Callable[..., Classes],
+    **conditions: nw.Expr,
 ) -> Result:
     """For each label, how many rows meet each condition. Faults are named like `missing_0`."""
     texts = {}
@@ -118,7 +127,7 @@ def _survey(
     return by_category(
         data.select(y_true=label, **conditions, **texts),
         "y_true",
-        lambda values, rows: choose_classes(values, rows, pos_label),
+        choose,
         **{name: count(nw.col(name)) for name in conditions},
         **{name: nw.col(name).min() for name in texts},
     )
@@ -127,13 +136,10 @@ def _survey(
 def _refuse_faults(survey: Result, numbers: list[_Numbers]) -> None:
     for place, column in enumerate(numbers):
         if column.unreadable is not None and len(bad := survey[f"unreadable_{place}"].drop_nulls()):
-            raise ValueError(
-                f"{column.argument} has {min(bad.to_list())!r}, which is not a plain number. "
-                "Write numbers like 0.31 or 1200: a decimal point, and no comma, % or unit."
-            )
-        for fault, refusal in _REFUSALS.items():
+            raise refusals.not_a_number(column.argument, min(bad.to_list()))
+        for fault in refusals.FAULTS:
             if (name := f"{fault}_{place}") in survey.columns and (rows := survey[name].sum()):
-                raise ValueError(refusal.format(_describe(column.argument, rows, fault)))
+                raise refusals.bad_values(column.argument, fault, rows)
 
 
 @dataclass(frozen=True)
@@ -150,6 +156,7 @@ def read_frame(
     models: Mapping[str, Column],
     data: Frame,
     *,
+    if_swapped: str,
     pos_label: Any = None,
     sample_weight: Column = None,
     amount: Column = None,
@@ -164,9 +171,10 @@ def read_frame(
     complete = nw.all_horizontal(*(~n.values.is_null() for n in numbers), ignore_nulls=True)
     usable = complete if sample_weight is None else complete & (extras["sample_weight"].values > 0)
 
-    survey = _survey(data, label, numbers, pos_label, complete=complete, usable=usable)
+    choose = partial(choose_classes, pos_label=pos_label, if_swapped=if_swapped)
+    survey = _survey(data, label, numbers, choose, complete=complete, usable=usable)
     labels, rows = survey["y_true"].to_list(), survey["rows"].to_numpy()
-    classes = choose_classes(labels, rows.tolist(), pos_label)
+    classes = choose(labels, rows.tolist())
     _refuse_faults(survey, numbers)
     keys = np.array([label_key(value) for value in labels], object)
     negative, positive = keys == classes.negative, keys == classes.positive
@@ -176,20 +184,13 @@ def read_frame(
     if dropped and missing == "raise":
         gaps = {"y_true": rows[~labelled].sum()}
         gaps |= {n.argument: survey[f"missing_{place}"].sum() for place, n in enumerate(numbers)}
-        found = "; ".join(_describe(a, size, "missing") for a, size in gaps.items() if size)
-        raise ValueError(f'{found}. Fill them in, or pass missing="drop" to leave those rows out.')
+        raise refusals.missing_values({a: size for a, size in gaps.items() if size})
     used = survey["usable"].to_numpy()
     kept = float(used[negative].sum()), float(used[positive].sum())
     if not all(kept):
-        raise ValueError(
-            "y_true has only one class, or no rows, once rows with missing values or a zero "
-            "sample_weight are left out. Give rows of both classes."
-        )
-
+        raise refusals.one_class_left()
     if sample_weight is not None and not survey[f"sizeable_{len(scores)}"].sum():
-        raise ValueError(
-            "sample_weight is all below 1e-50. Rescale it: a common factor changes no rate."
-        )
+        raise refusals.tiny_weights()
 
     def among(members: Any) -> nw.Expr:
         return one_of(label, [labels[i] for i in np.flatnonzero(members)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -13,7 +14,7 @@ from ..progress import Job, finish
 from ..types import Column
 from .binning import find_bins
 from .bins import Bins, grouped
-from .counts import BinnedCounts
+from .counts import BinnedCounts, Segment, Segments
 from .door import Selection, read_category, read_frame
 from .engine import ONE_AT_A_TIME, Frame, by_category, collect, one_of
 
@@ -27,38 +28,45 @@ class LazySource:
     bins: Bins
     classes: Classes
     dropped: int
+    segment: Segment | None = None
 
     def counts(self) -> Counts:
         if self.bins.wide.any():
-            return BinnedCounts(self.selection, self.bins)
+            return BinnedCounts(self.selection, self.bins, self.segment)
         return Counts(*(self.bins.tally(side, self.selection.precision) for side in (True, False)))
 
-    def split(self, segments: Column, data: Any = None) -> dict[Any, "LazySource"]:
+    def split(
+        self, segments: Column, data: Any = None, argument: str = "segments"
+    ) -> dict[Any, "LazySource"]:
         """Segments are grouped by this source's key, so its thresholds cost them no query."""
-        own = self.selection.data
+        own = self.selection.whole()
         if data is not None and nw.to_native(data, pass_through=True) is not own.to_native():
             raise ValueError(
-                "segments must be a column of the lazy frame that was evaluated: rows of other "
-                "data cannot be matched to it. Leave data= out."
+                f"{argument} must be a column of the lazy frame that was evaluated: rows of "
+                "other data cannot be matched to it. Leave data= out."
             )
         with ONE_AT_A_TIME:
-            return finish(self._split(read_category(own, "segments", segments)), "Reading segments")
+            job = self._split(argument, read_category(own, argument, segments))
+            return finish(job, f"Reading {argument}")
 
-    def _split(self, segment: nw.Expr) -> Job[dict[Any, "LazySource"]]:
+    def _split(self, argument: str, segment: nw.Expr) -> Job[dict[Any, "LazySource"]]:
         yield 0.0
-        found = by_category(self.selection.frame(segments=segment), "segments", name_segments)
-        values = found["segments"].to_list()
-        places, names = name_segments(values, found["rows"].to_list())
+        named = partial(name_segments, argument)
+        found = by_category(self.selection.frame(**{argument: segment}), argument, named)
+        values = found[argument].to_list()
+        places, names = named(values, found["rows"].to_list())
         yield _SURVEY_SHARE
         groups = collect(grouped(self.selection, self.key, segments=segment))
-        parts = {}
+        parts, among = {}, Segments(self.selection, self.bins, segment)
         for place, name in enumerate(names):
             spellings = [values[i] for i in np.flatnonzero(places == place)]
+            part = Segment(among, spellings)
             parts[name] = replace(
                 self,
                 selection=self.selection.where(one_of(segment, spellings)),
-                bins=Bins.of(groups.filter(one_of(nw.col("segments"), spellings))),
+                bins=part.bins_in(groups),
                 dropped=0,
+                segment=part,
             )
         self.bins.check_same_rows(*(part.bins for part in parts.values()))
         return parts
