@@ -1,0 +1,191 @@
+"""Run every notebook, and check the figures that its prose quotes."""
+
+import os
+import sys
+from pathlib import Path
+from textwrap import dedent
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+
+PRELUDE = """
+import numpy as np
+
+def near(actual, expected, within):
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=within)
+"""
+
+# For each notebook, code to run straight after the cell with the given id.
+CHECKS = {
+    "quickstart": {
+        "explorer": "assert w.point.tp == ((s >= w.threshold) & (y == 1)).sum()",
+    },
+    "credit-cutoff": {
+        "ks": """
+            near(ev.ks, 0.435238, 1e-6)
+            assert (ev.ks_threshold, ev.at(519).tp, ev.at(519).fp) == (519, 233, 239)
+        """,
+        "choices": """
+            assert (w.threshold, low, high) == (488, 463, 501)
+            near(1 - choices["KS"].profit / w.point.profit, 0.16, 0.005)
+        """,
+        "sql-check": "assert sum(in_sql) == (loans['points'] < 488).sum()",
+        "report": "assert 'Proposed cutoff' in report.read_text('utf-8')",
+    },
+    "calibration": {
+        "bins": """
+            bins = boosted.reliability(10)
+            near(bins["predicted"][[0, -1]], [0.002, 0.912], 0.0005)
+            assert bins["positives"][[0, -1]].tolist() == [4, 77]
+        """,
+        "split": """
+            near(boosted.slope, 0.48, 0.005)
+            near(boosted.miscalibration / logistic.miscalibration, 3, 0.5)
+        """,
+        "verdicts": """
+            for (name, method), repair in repairs.items():
+                assert repair.verdict == ("better" if name == "pd_gbm" else "no better")
+            near(repairs["pd_gbm", "logistic"].brier, [0.176, 0.164], 0.0005)
+            near(repairs["pd_gbm", "isotonic"].brier, [0.176, 0.164], 0.0005)
+            near(np.diff(repairs["pd_gbm", "logistic"].gini), 0, 1e-12)
+            near(np.diff(repairs["pd_gbm", "isotonic"].gini), -0.01, 0.005)
+        """,
+        "use": "near(recalibrator.predict([0.01, 0.9]), [0.08, 0.71], 0.005)",
+    },
+    "model-comparison": {
+        "swap": """
+            near(champion.auc_interval(), [0.756, 0.816], 0.0005)
+            near(challenger.compare(champion).interval, [-0.025, 0.02], 0.001)
+            assert duration.compare(champion).significant
+            assert champion.swap_set(challenger, champion.ks_threshold)["rows"].tolist() == [95, 95]
+        """,
+        "segments-table": """
+            parts = champion.by("housing")
+            near([parts["for free"].gini, parts["rent"].gini], [0.45, 0.64], 0.005)
+        """,
+        "stability": """
+            near([first.at(0.75).approval_rate, second.at(0.75).approval_rate], [0.74, 0.65], 0.005)
+            assert first.psi(second) < 0.1
+            assert second.compare(first).interval[1] < 0
+        """,
+    },
+    "linking": {
+        "nearest": """
+            slider.value = 0.6
+            assert w.threshold == ks.threshold == 0.6
+            assert f"Approves {(loans['pd_logit'] < 0.6).sum()} loans" in caption.value
+            near(bars.y, (loans["pd_logit"] >= 0.6).groupby(loans["housing"]).mean(), 1e-12)
+            assert f"{loans['pd_logit'][loans['pd_logit'] >= 0.6].min():.6f}" in table.value
+            near(figure.marks[-1].y, w.point.recall, 1e-12)
+
+            figure.marks[-1].x = [0.5]
+            assert w.threshold < 0.6
+            assert slider.value == ks.threshold == w.threshold
+        """,
+    },
+    "lecture": {
+        "auc-by-pairs": """
+            near(auc, ev.auc, 1e-12)
+            near([auc, wins.mean()], 0.856, 0.003)
+        """,
+        "gini-by-hand": "near([2 * auc - 1, accuracy_ratio, somers_d], 0.71, 0.005)",
+        "ks-again": """
+            near(ev.ks, 0.547, 0.01)
+            near(ev.ks_threshold, 0.75, 0.05)
+            near(cutoff_range, [0.6, 0.9], 0.03)
+        """,
+        "base-rate-table": """
+            table = ev.base_rate_table([0.5, 0.1, 0.02])
+            near(table["auc"], ev.auc, 1e-12)
+            near(table["ks"], ev.ks, 1e-12)
+            near(table["precision"][:2], [0.77, 0.27], 0.005)
+            near(table["precision"][2], 0.065, 0.0005)
+            near(table["accuracy"], 0.77, 0.01)
+            near(table["baseline_accuracy"], [0.5, 0.9, 0.98], 1e-12)
+        """,
+        "even-odds": """
+            near([point.accuracy for point in even_odds.values()], [0.77, 0.91, 0.98], 0.005)
+            near([point.recall for point in even_odds.values()], [0.77, 0.24, 0.04], 0.005)
+        """,
+        "ties": """
+            near(before.mean() / outcome.mean(), 0.5, 0.05)
+            near(after.mean(), outcome.mean(), 0.003)
+            assert np.mean((after - outcome) ** 2) < np.mean((before - outcome) ** 2)
+            assert (np.diff(after[np.argsort(before)]) >= 0).all()
+            near(cl.Evaluation(outcome, after).gini, untied.gini, 0.003)
+        """,
+    },
+    "exercises": {
+        "alarms-point": """
+            near([catch.recall, catch.precision], [0.8, 0.06], 0.005)
+            near(catch.fpr, 0.25, 0.02)
+            near(catch.fp / catch.tp, 15, 0.5)
+        """,
+        "contest-sliders": """
+            near(cases["Everyone accepts"].loc["Profit per 100 lent"], [0.85, 1.75], 0.03)
+            near(contest(overconfidence=1).loc["Profit per 100 lent"], 1.75, 0.03)
+            shopped = cases["Everyone shops"].loc["Profit per 100 lent"]
+            assert shopped["A"] > 0 > shopped["B"]
+            for share, leader in [(0, "B"), (0.3, "B"), (0.5, "A"), (1, "A")]:
+                sliders["shoppers"].value = share
+                assert chart.title.startswith(f"{leader} leads"), (share, chart.title)
+            for control in sliders.values():
+                for control.value in (control.min, control.max):
+                    assert np.isfinite(bars.y).all()
+        """,
+        "gain-paired": """
+            assert len(aucs) == 1_000
+            near([high - low for low, high in intervals.values()], 0.046, 0.003)
+            near([test.difference for test in tests.values()], 0.005, 0.001)
+            assert tests["tweak"].paired and tests["tweak"].significant
+            assert tests["rebuild"].paired and not tests["rebuild"].significant
+        """,
+        "segments-remedy": """
+            assert ginis.loc["portfolio", "95% low"] > 0 > ginis.loc["thin", "95% high"]
+            near(sum(new_parts["thin"].pairs) / sum(new.pairs), 0.07, 0.005)
+            assert blend.gini > new.gini
+        """,
+    },
+}
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def test_every_notebook_has_checks():
+    assert {path.stem for path in NOTEBOOKS} == set(CHECKS)
+
+
+@each_notebook
+def test_is_saved_without_outputs(path):
+    notebook = nbformat.read(path, as_version=4)
+    nbformat.validate(notebook)
+    assert "widgets" not in notebook.metadata
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+
+
+@each_notebook
+def test_runs_and_its_figures_hold(path, tmp_path):
+    notebook = nbformat.read(path, as_version=4)
+    checks = dict(CHECKS[path.stem])
+    cells = []
+    for cell in notebook.cells:
+        cells.append(cell)
+        if cell.id in checks:
+            cells.append(nbformat.v4.new_code_cell(PRELUDE + dedent(checks.pop(cell.id))))
+    assert not checks, "these checks follow cells that no longer exist"
+    notebook.cells = cells
+
+    folder = tmp_path / "work"
+    folder.mkdir()
+    env = os.environ | {
+        # The kernel is started as plain `python`, which must be this one.
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "IPYTHONDIR": str(tmp_path / "ipython"),
+        "TMPDIR": str(tmp_path),
+    }
+    NotebookClient(notebook, timeout=300).execute(cwd=folder, env=env)
+
+    assert not list(folder.iterdir()), "the notebook left files beside itself"
