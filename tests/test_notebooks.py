@@ -129,7 +129,7 @@ CHECKS = {
             near(contest(overconfidence=1).loc["Profit per 100 lent"], 1.75, 0.03)
             shopped = cases["Everyone shops"].loc["Profit per 100 lent"]
             assert shopped["A"] > 0 > shopped["B"]
-            for share, leader in [(0, "B"), (0.3, "B"), (0.5, "A"), (1, "A")]:
+            for share, leader in [(0, "B"), (0.4, "B"), (0.5, "A"), (1, "A")]:
                 sliders["shoppers"].value = share
                 assert chart.title.startswith(f"{leader} leads"), (share, chart.title)
             for control in sliders.values():
