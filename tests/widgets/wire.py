@@ -27,7 +27,7 @@ def sent(widget, trait="_data"):
 
 def exported(widget, folder, **options):
     text = widget.to_html(folder / "export.html", **options).read_text("utf-8")
-    state = re.search(r"previousElementSibling, (\{.*\})\);\n</script>", text)[1]
+    state = re.search(r"cl-export\"\), (\{.*\})\);\n</script>", text)[1]
     return decode(json.loads(state))
 
 

@@ -102,6 +102,7 @@ export interface Curves {
 
 export type Repair = Curves &
   Record<"brier" | "log_loss" | "gini", [before: number, after: number]> & {
+    figures: Record<"slope" | "intercept" | "ece", number>;
     change: string;
     measured_on: string;
   };

@@ -6,7 +6,6 @@ import type { Session } from "../model/session";
 import { CopyRule } from "./CopyRule";
 import { Goal, type Wish } from "./Goal";
 import { Payoffs } from "./Payoffs";
-import { Simulation } from "./Simulation";
 
 export function Controls({
   s,
@@ -26,7 +25,6 @@ export function Controls({
   const drawer = drawers.find(([name]) => name === chosen)?.[1];
   return (
     <div class="cl-controls">
-      <Simulation s={s} />
       <div class="cl-spread">
         <div class="cl-row cl-wrap">{children}</div>
         <div class="cl-row cl-wrap cl-tools">

@@ -15,7 +15,7 @@ export function detailPanels(s: Session, rates: string[]) {
 }
 
 export function Details({ s, rates }: { s: Session; rates: string[] }) {
-  const [chosen, choose] = useState("");
+  const [chosen, choose] = useState(s.traits.segment === null ? "" : "Segments");
   const panels = detailPanels(s, rates);
   if (!panels.length) return null;
   const [name, panel] = panels.find(([name]) => name === chosen) ?? panels[0];

@@ -50,7 +50,10 @@ export function Distributions({ s, under, pair }: Props) {
         side,
         ...lane,
         path: style === "dots" ? "" : outline(data.stops.main, data.figures.rows * rare),
-        dots: scores && style === "dots" ? dots(running(data.stops.main), scores, x, lane) : [],
+        dots:
+          scores && style === "dots"
+            ? dots(running(data.stops.main), scores, x, lane, data.figures.rows)
+            : [],
         segment: segment && outline(segment.sums, segment.figures.rows * rare),
       };
     });
@@ -119,7 +122,7 @@ export function Distributions({ s, under, pair }: Props) {
               {lane.dots
                 .filter((dot) => dot.score >= compared(s.threshold) === !!upper)
                 .map((dot) => (
-                  <circle cx={dot.x} cy={dot.y} r={dot.radius} />
+                  <circle class={`cl-ink-${lane.side}`} cx={dot.x} cy={dot.y} r={dot.radius} />
                 ))}
             </g>
           ))}
@@ -132,14 +135,6 @@ export function Distributions({ s, under, pair }: Props) {
           >
             {shortened(names[lane.side], 28)}
           </text>
-          {pair && (
-            <circle
-              class={`cl-drawn cl-ink-${lane.side}`}
-              cx={x(pair[lane.side])}
-              cy={lane.floor - 8}
-              r={7}
-            />
-          )}
         </g>
       ))}
       {cut - reach > 6.5 * sides[0].length + 14 && (
@@ -154,6 +149,19 @@ export function Distributions({ s, under, pair }: Props) {
       )}
       <LineHandle s={s} main x={cut} y={(y.start + y.end) / 2} top={18} bottom={y.start} />
       <Tag frame={frame} x={cut} y={11} text={tag} />
+      {pair && (
+        <g class="cl-pair" data-pair>
+          <path d={`M${lanes.map((lane) => [x(pair[lane.side]), lane.floor - 10]).join("L")}`} />
+          {lanes.map((lane) => (
+            <circle
+              class={`cl-ink-${lane.side}`}
+              cx={x(pair[lane.side])}
+              cy={lane.floor - 10}
+              r={8}
+            />
+          ))}
+        </g>
+      )}
     </Plot>
   );
 }

@@ -24,7 +24,10 @@ export function Figure({ name, label, value, unit = "ratio", note, pending = fal
     <span class="cl-figure" data-figure={name} {...exactly(value, pending)}>
       {label} <b>{reading(value, unit, pending)}</b>{" "}
       {note && (
-        <span class="cl-faint" title="95% interval, by DeLong's method">
+        <span
+          class="cl-faint"
+          title={note.startsWith("(") ? "95% interval, by DeLong's method" : undefined}
+        >
           {note}
         </span>
       )}

@@ -16,7 +16,7 @@ const MOST_PAIRS = 5000;
 /** The same pairs every time, so that a lecture can be rehearsed. */
 function drawPairs(s: Session) {
   const { data } = s;
-  let state = 20_240_607;
+  let state = 20_240_605;
   const step = (side: string) => {
     state = (state * 48_271) % 2_147_483_647;
     const running = data.stops.main[`${side}_weight_below`] as Float64Array;

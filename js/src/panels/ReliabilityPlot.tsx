@@ -59,10 +59,13 @@ export function ReliabilityPlot({
       series.push({ label: `${capitalized(method)}, held out`, look: "cl-main", curves: repair });
     if (segment)
       series.push({
-        label: `${segmentLabel(segment.name)}, raw`,
+        label: `${segmentLabel(s, segment.name)}, raw`,
         look: "cl-segment",
         curves: segment,
       });
+    const { predicted, observed } = raw.bins;
+    const mostlyAbove =
+      observed.filter((rate, bin) => rate > predicted[bin]).length > 0.7 * observed.length;
     const entries = [
       ...series.map(({ label, look }) => ({ label, look: `cl-line ${look}` })),
       { label: "Bin-free curve", look: "cl-line cl-corp" },
@@ -75,7 +78,11 @@ export function ReliabilityPlot({
         {series.map(({ curves, look }) => (
           <Bins frame={frame} curves={curves} look={look} />
         ))}
-        <Legend frame={frame} corner="top left" entries={entries} />
+        <Legend
+          frame={frame}
+          corner={mostlyAbove ? "bottom right" : "top left"}
+          entries={entries}
+        />
       </g>
     );
   }, [frame, calibration, repair, segment, stale]);
@@ -89,15 +96,8 @@ export function ReliabilityPlot({
         x={{ label: `Predicted${bent}`, unit: "percent" }}
         y={{ label: "Observed", unit: "percent" }}
       />
-      <rect
-        class="cl-area"
-        x={x}
-        y={frame.y.end}
-        width={frame.x.end - x}
-        height={frame.y.start - frame.y.end}
-      />
-      {backdrop}
       <path class="cl-guide" d={`M${x},${frame.y.end}V${frame.y.start}`} />
+      {backdrop}
       <PointHandle s={s} main={main} x={x} y={frame.y(s.threshold)} />
     </Plot>
   );

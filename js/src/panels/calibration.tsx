@@ -6,10 +6,32 @@ import { Slider } from "../controls/Slider";
 import type { Session } from "../model/session";
 import type { Calibration } from "../model/wire";
 import { capitalized, pValue, show } from "../plot/format";
+import { Figure } from "./Figures";
 
 interface Props {
   s: Session;
   calibration: Calibration;
+}
+
+const HEADLINE = [
+  ["slope", "Slope", "ratio"],
+  ["intercept", "Intercept", "ratio"],
+  ["ece", "ECE", "percent"],
+] as const;
+
+/** After a repair, the held-out figures, with the raw ones beneath. */
+export function CalibrationFigures({ s, calibration: { figures, repairs } }: Props) {
+  const repair = repairs[s.traits.method];
+  return HEADLINE.map(([name, label, unit]) => (
+    <Figure
+      key={name}
+      name={name}
+      label={label}
+      unit={unit}
+      value={(repair?.figures ?? figures)[name]}
+      note={repair && `raw ${show(figures[name], unit)}`}
+    />
+  ));
 }
 
 export function Verdict({ s, calibration: { raw, repairs, errors, figures } }: Props) {
@@ -18,6 +40,7 @@ export function Verdict({ s, calibration: { raw, repairs, errors, figures } }: P
   const wrong = figures.certain_and_wrong;
   return (
     <p class="cl-verdict" data-verdict="calibration">
+      {repair && "Raw: "}
       <b>{raw.verdict}.</b>{" "}
       {repair && (
         <>

@@ -19,8 +19,9 @@ export function selectedSegment({ data, traits }: Session) {
   return place < 0 ? null : { ...data.segments[place], place, sums: data.stops.segments[place] };
 }
 
-/** A bare number in a legend would say nothing. */
-export const segmentLabel = (name: string) => (name.length > 3 ? name : `Segment ${name}`);
+/** In a legend, a bare number says nothing, and a bare name among models reads as one of them. */
+export const segmentLabel = ({ data }: Session, name: string) =>
+  `${data.rivals.length ? `${data.name}: ` : ""}${name.length > 3 ? name : `segment ${name}`}`;
 
 /** A model keeps its colour whichever one is in focus. */
 export const modelLook = ({ data }: Session, name: string) =>
@@ -50,7 +51,7 @@ export function useOverlays(s: Session): Overlay[] {
     if (data.holdout) add("Holdout", "cl-holdout", (table) => table.holdout as Sums, s.sample);
     if (segment)
       add(
-        segmentLabel(segment.name),
+        segmentLabel(s, segment.name),
         "cl-segment",
         (table) => table.segments[segment.place],
         s.part,

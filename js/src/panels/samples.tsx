@@ -97,10 +97,10 @@ export function Segments(props: TableProps) {
 /** The customary reading of the population stability index. */
 const shift = (psi: number) =>
   psi < 0.1
-    ? "the scores are stable"
+    ? "the scores’ distribution has shifted little (under 0.1)"
     : psi < 0.25
-      ? "the scores have shifted a little"
-      : "the scores have shifted a lot";
+      ? "the scores’ distribution has shifted (over 0.1)"
+      : "the scores’ distribution has shifted a lot (over 0.25)";
 
 export function Holdout(props: TableProps) {
   const { s } = props;

@@ -43,8 +43,14 @@ function steps(running: Float64Array) {
   return pairs(known, (from, to) => ({ from, to, weight: running[to] - running[from] }));
 }
 
-export function dots(running: Float64Array, scores: Float64Array, x: Scale, lane: Lane) {
-  const radius = running[running.length - 1] > 40 ? 3.2 : 4.5;
+export function dots(
+  running: Float64Array,
+  scores: Float64Array,
+  x: Scale,
+  lane: Lane,
+  rows: number,
+) {
+  const radius = clamp(26 / Math.sqrt(rows), 3.2, 6.5);
   const placed: { score: number; x: number; level: number }[] = [];
   for (const { from, weight } of steps(running)) {
     for (let row = 0; row < weight; row++) {

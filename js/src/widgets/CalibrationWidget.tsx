@@ -1,9 +1,15 @@
 import { type Options, Tabs } from "../controls/choices";
 import type { Session } from "../model/session";
 import type { Calibration, Method } from "../model/wire";
-import { BeforeAndAfter, BinControls, Expected, Verdict } from "../panels/calibration";
+import {
+  BeforeAndAfter,
+  BinControls,
+  CalibrationFigures,
+  Expected,
+  Verdict,
+} from "../panels/calibration";
 import { Distributions } from "../panels/Distributions";
-import { Figure, RankingFigures } from "../panels/Figures";
+import { RankingFigures } from "../panels/Figures";
 import { ReliabilityPlot } from "../panels/ReliabilityPlot";
 import { Layout } from "./Layout";
 
@@ -15,7 +21,7 @@ const METHODS: Options<Method> = [
 
 export function CalibrationWidget({ s }: { s: Session }) {
   const calibration = s.traits._calibration as Calibration;
-  const { figures, repairs } = calibration;
+  const { repairs } = calibration;
   const methods = METHODS.filter(
     ([method]) => method === "raw" || s.kernel.live || repairs[method],
   );
@@ -32,9 +38,7 @@ export function CalibrationWidget({ s }: { s: Session }) {
       }
       figures={
         <>
-          <Figure name="slope" label="Slope" value={figures.slope} />
-          <Figure name="intercept" label="Intercept" value={figures.intercept} />
-          <Figure name="ece" label="ECE" value={figures.ece} unit="percent" />
+          <CalibrationFigures s={s} calibration={calibration} />
           <RankingFigures s={s} names={["auc"]} />
         </>
       }

@@ -9,6 +9,7 @@ import { Metrics } from "../panels/Metrics";
 import { DirectionNotice, Notes } from "../panels/Notes";
 import { Rule } from "../panels/Rule";
 import { Sentence } from "../panels/Sentence";
+import { Simulation } from "../panels/Simulation";
 
 interface Props {
   s: Session;
@@ -46,12 +47,13 @@ const PresentButton = ({ s: { traits, set } }: { s: Session }) => (
 export function Layout({ s, ...parts }: Props) {
   const { shows } = s;
   const hasSide = ["rule", "matrix", "metrics"].some(shows);
-  const arrangement =
+  const columns =
     shows("plot") && hasSide ? (parts.aside ? "cl-stacked" : "cl-paired") : "cl-single";
+  const arrangement = parts.aside && shows("plot") ? `${columns} cl-aligned` : columns;
   return (
     <div class="cl-layout">
       <div class="cl-head">
-        {shows("plot") && parts.tabs}
+        {shows("tabs") && parts.tabs}
         <div class="cl-figures">{shows("figures") && parts.figures}</div>
         <PresentButton s={s} />
       </div>
@@ -70,6 +72,7 @@ export function Layout({ s, ...parts }: Props) {
         )}
         {shows("distributions") && <div class="cl-distributions">{parts.distributions}</div>}
       </div>
+      {(shows("simulation") || shows("controls")) && <Simulation s={s} />}
       {shows("controls") && (
         <Controls s={s} wish={parts.wish}>
           {parts.controls}

@@ -20,9 +20,11 @@ export function Workbench({ s }: { s: Session }) {
   const isReport = _offline && !present;
   const bench = (
     <>
-      <div class="cl-benches">
-        <Tabs label="Widget" options={tabs} value={tab} onChoose={(key) => s.set("view", key)} />
-      </div>
+      {s.shows("tabs") && (
+        <div class="cl-benches">
+          <Tabs label="Widget" options={tabs} value={tab} onChoose={(key) => s.set("view", key)} />
+        </div>
+      )}
       {/* The report sets the comparison tables out in full further down. */}
       <Widget
         s={isReport ? { ...s, shows: (panel) => panel !== "details" && s.shows(panel) } : s}

@@ -28,7 +28,10 @@ from .traits import Checked, count_or_edges, names_in, one_of, two_names
 from .wire import encode
 from .words import vocabulary
 
-PANELS = ("figures", "rule", "plot", "matrix", "metrics", "distributions", "controls", "details")
+PANELS = (
+    *("tabs", "figures", "rule", "plot", "matrix", "metrics", "distributions"),
+    *("simulation", "controls", "details"),
+)
 _DATA_KEYWORDS = ("pos_label", "sample_weight", "amount", "missing")
 _MORE_DATA_KEYWORDS = ("data", "segments", "holdout")
 _SCENE_TRAITS = ("base_rate", "payoff", "payoff_per_amount", "bands", "intervals")

@@ -17,17 +17,17 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <style>
-body{{margin:0;padding:clamp(0px,2vw,24px);background:#fff}}
-main{{max-width:1100px;margin:auto}}
-@media screen and (prefers-color-scheme:dark){{body{{background:#16191e}}}}
+body:has(>.cl-export){{margin:0;padding:clamp(0px,2vw,24px);background:#fff}}
+.cl-export{{max-width:1100px;margin:auto}}
+@media screen and (prefers-color-scheme:dark){{body:has(>.cl-export){{background:#16191e}}}}
 {style}
 </style>
 </head>
 <body>
-<main></main>
+<main class="cl-export"></main>
 <script>
 {script}
-cutline.mount(document.currentScript.previousElementSibling, {state});
+cutline.mount(document.currentScript.parentElement.querySelector(".cl-export"), {state});
 </script>
 </body>
 </html>

@@ -17,10 +17,9 @@ from .sample import Model
 from .tasks import Task
 
 METHODS = ("logistic", "isotonic")
-_FIGURES = (
-    *("brier", "miscalibration", "discrimination", "uncertainty", "log_loss", "certain_and_wrong"),
-    *("ece", "slope", "intercept", "spiegelhalter_p"),
-)
+_HEADLINE = ("slope", "intercept", "ece")
+_BRIER = ("brier", "miscalibration", "discrimination", "uncertainty")
+_FIGURES = (*_HEADLINE, *_BRIER, "log_loss", "certain_and_wrong", "spiegelhalter_p")
 
 
 def _columns(table: Any, *names: str) -> dict[str, Floats]:
@@ -104,6 +103,7 @@ class Calibrated:
         raw = curves(self.raw, stops)
         repairs = {
             method: curves(fix.after)
+            | {"figures": {name: getattr(fix.after, name) for name in _HEADLINE}}
             | {"change": fix.verdict, "measured_on": fix.measured_on}
             | {name: getattr(fix, name) for name in ("brier", "log_loss", "gini")}
             for method, fix in self.repairs.items()
