@@ -1,0 +1,113 @@
+"""VS Code's real notebook webview, through code-server, with exports as saved outputs."""
+
+import json
+import os
+import shutil
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.hosts import checks
+from tests.hosts.checks import KINDS, PATIENCE
+from tests.hosts.environments import ROOT
+from tests.servers import serve
+
+pytestmark = pytest.mark.slow
+
+SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "extensions.autoCheckUpdates": False,
+    "extensions.autoUpdate": False,
+    "extensions.ignoreRecommendations": True,
+    "remote.autoForwardPorts": False,
+    "telemetry.telemetryLevel": "off",
+    "update.mode": "none",
+    "workbench.enableExperiments": False,
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+THEMES = {"light": "Default Light Modern", "dark": "Default Dark Modern"}
+
+
+def export(kind, folder):
+    return checks.build(kind).to_html(folder / "export.html").read_text("utf-8")
+
+
+def open_as_notebook(page, name):
+    """Until the built-in extensions have loaded, a notebook opens as JSON: close it and retry."""
+    editors = page.locator(".editor-instance")
+    deadline = time.monotonic() + PATIENCE / 1000
+    while time.monotonic() < deadline:
+        page.get_by_role("treeitem", name=name).dblclick()
+        editors.locator(".notebook-editor, .monaco-editor").first.wait_for()
+        if editors.locator(".notebook-editor").count():
+            return
+        page.get_by_role("tab", name=name).get_by_role("button", name="Close").click()
+        editors.wait_for(state="hidden")
+    pytest.fail("code-server never opened the file as a notebook")
+
+
+@contextmanager
+def open_outputs(page, folder, theme, outputs):
+    """Open a notebook whose cells have these HTML outputs. Yields the webview that shows them."""
+    program = shutil.which("code-server") or ROOT / ".code-server" / "bin" / "code-server"
+    work, user = folder / "work", folder / "data" / "User"
+    work.mkdir()
+    user.mkdir(parents=True)
+    settings = SETTINGS | {"workbench.colorTheme": THEMES[theme]}
+    (user / "settings.json").write_text(json.dumps(settings))
+    v4 = nbformat.v4
+    cells = [
+        v4.new_code_cell("w", outputs=[v4.new_output("display_data", {"text/html": html})])
+        for html in outputs
+    ]
+    nbformat.write(v4.new_notebook(cells=cells), work / "saved.ipynb")
+    command = [
+        *(program, "--bind-addr", "127.0.0.1:{port}", "--auth", "none"),
+        *("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"),
+        *("--disable-proxy", "--config", folder / "config.yaml", "--user-data-dir", user.parent),
+        *("--extensions-dir", folder / "extensions"),
+    ]
+    # conda-forge's launcher takes `node` from the PATH, and needs the one beside it.
+    path = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"
+    own = {"HOME": str(folder), "PATH": path, "EXTENSIONS_GALLERY": "{}"}
+    with serve(command, folder, own) as address:
+        page.goto(f"{address}/?folder={work}")
+        open_as_notebook(page, "saved.ipynb")
+        yield page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+
+def painted(widget, selector):
+    """The background colours of the matching elements that have one."""
+    colours = widget.locator(selector).evaluate_all(
+        "all => all.map(element => getComputedStyle(element).backgroundColor)"
+    )
+    return set(colours) - {"rgba(0, 0, 0, 0)"}
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_theme_layout_and_keys(page, tmp_path, theme):
+    with open_outputs(page, tmp_path, theme, [export(kind, tmp_path) for kind in KINDS]) as webview:
+        for widget in [checks.find(webview, kind) for kind in KINDS]:
+            expect(widget).to_have_attribute("data-theme", theme, timeout=PATIENCE)
+            checks.check_layout(widget)
+            checks.check_drag(widget)
+            checks.check_keys(widget)
+            assert not painted(widget, "thead, tr"), "VS Code's table style shows through"
+        expect(webview.locator("script:visible")).to_have_count(0)
+
+
+def test_a_live_widgets_white_background_wins_over_the_dark_theme(page, tmp_path):
+    # What the Jupyter extension puts around a live widget.
+    output = (
+        "<style>.cell-output-ipywidget-background { background: white !important }</style>"
+        f'<div class="cell-output-ipywidget-background">{export("ROCExplorer", tmp_path)}</div>'
+    )
+    with open_outputs(page, tmp_path, "dark", [output]) as webview:
+        widget = checks.find(webview, "ROCExplorer")
+        expect(webview.locator("body")).to_contain_class("vscode-dark", timeout=PATIENCE)
+        expect(widget).to_have_attribute("data-theme", "light", timeout=PATIENCE)
