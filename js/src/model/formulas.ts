@@ -11,7 +11,7 @@ const OPERATIONS: Record<string, (a: number, b: number) => number> = {
   subtract: (a, b) => a - b,
   multiply: (a, b) => a * b,
   divide: (a, b) => (b === 0 ? Number.NaN : a / b),
-  power: (a, b) => (a === 1 ? 1 : a ** b),
+  power: (a, b) => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b),
   negative: (a) => -a,
   absolute: Math.abs,
   sqrt: Math.sqrt,

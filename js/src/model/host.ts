@@ -71,7 +71,11 @@ export function useKernel(model: Model, offline: boolean): Kernel {
       // Every view of the widget hears every reply, so a counter would not tell them apart.
       const id = Math.random();
       waiting.set(id, resolve);
-      if (!offline) model.send({ ...request, id });
+      try {
+        model.send({ ...request, id });
+      } catch {
+        setLive(false); // the kernel was restarted or shut down
+      }
     });
   useEffect(() => {
     if (offline) return;

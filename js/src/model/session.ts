@@ -1,5 +1,5 @@
 /** Everything that panels read and do. One is made for each drawing. */
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Scope } from "./formulas";
 import { type Kernel, type Model, type Setter, useKernel, useTraits } from "./host";
 import { CELLS, cellsUsed } from "./printer";
@@ -40,6 +40,8 @@ export interface Session {
   hasPayoff: boolean;
   /** Whether Python's figures are for the base rate and payoffs on screen. */
   settled: boolean;
+  /** Whether the page still shows the data from before a change that needs Python. */
+  outdated: boolean;
   moveTo(threshold: number): void;
   moveToStop(index: number): void;
   /** While the pointer holds the handle, thresholds from elsewhere are ignored. */
@@ -82,6 +84,18 @@ function useScopes({ _data: data, base_rate, payoff, payoff_per_amount }: Traits
   }, [data, base_rate, payoff, payoff_per_amount]);
 }
 
+function isOutdated({ _data: data, _calibration: calibration, ...traits }: Traits): boolean {
+  const differs = (asked: Record<string, unknown> | null, shown: Record<string, unknown> | null) =>
+    Object.entries(shown ?? {}).some(([name, value]) => `${asked?.[name]}` !== `${value}`);
+  return (
+    differs(traits, {
+      focus: data.name,
+      higher_is: data.higher_is,
+      ...calibration?.computed_for,
+    }) || differs(traits.simulation, data.computed_for.simulation)
+  );
+}
+
 export function useSession(model: Model): Session {
   const [traits, set] = useTraits(model);
   const kernel = useKernel(model, !!traits._offline);
@@ -96,6 +110,10 @@ export function useSession(model: Model): Session {
   const table = (indexIn(data.stops, threshold) < 0 && traits._exact) || data.stops;
   const index = indexIn(table, threshold);
   const now = scopes.sample(table.main).at(index);
+  const outdated = isOutdated(traits);
+  const waiting = outdated || index < 0;
+  // This is when it matters whether the kernel is still there.
+  useEffect(() => void (waiting && kernel.ask({ ask: "hello" })), [waiting]);
   const lit = explained && cellsUsed(explained.tree, now);
 
   function moveTo(target: number) {
@@ -165,6 +183,7 @@ export function useSession(model: Model): Session {
     words: traits._words,
     threshold,
     pending: index < 0,
+    outdated,
     table,
     index,
     now,

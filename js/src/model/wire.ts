@@ -73,7 +73,7 @@ export interface Data {
   rule: Record<string, string>;
   figures: Figures;
   average_precision: number;
-  computed_for: Pick<Settings, "base_rate" | "payoff" | "payoff_per_amount">;
+  computed_for: Pick<Settings, "base_rate" | "payoff" | "payoff_per_amount" | "simulation">;
   reversed: boolean;
   dropped: number;
   weighted: boolean;

@@ -147,7 +147,14 @@ export function Distributions({ s, under, pair }: Props) {
           {sides[1]} →
         </text>
       )}
-      <LineHandle s={s} main x={cut} y={(y.start + y.end) / 2} top={18} bottom={y.start} />
+      <LineHandle
+        s={s}
+        main
+        x={cut}
+        y={(y.start + y.end) / 2 + (style === "dots" ? 12 : 0)}
+        top={18}
+        bottom={y.start}
+      />
       <Tag frame={frame} x={cut} y={11} text={tag} />
       {pair && (
         <g class="cl-pair" data-pair>

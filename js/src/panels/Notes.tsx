@@ -46,6 +46,14 @@ function Progress({ s, label }: { s: Session; label: string }) {
 
 function status(s: Session) {
   const { data, traits, found } = s;
+  if (s.outdated) {
+    return (
+      <span class="cl-warning cl-belated" data-pending>
+        {s.kernel.live ? "Waiting for Python." : "Python is not running."} The figures are from
+        before your change.
+      </span>
+    );
+  }
   if (s.pending) {
     const stop = nearestStop(data, s.threshold);
     return (

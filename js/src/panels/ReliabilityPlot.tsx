@@ -37,12 +37,11 @@ export function ReliabilityPlot({
   calibration: Calibration;
   main: boolean;
 }) {
-  const { axis, raw, repairs, computed_for } = calibration;
-  const { method, bins, strategy } = s.traits;
+  const { axis, raw, repairs } = calibration;
+  const { method } = s.traits;
   const frame = useFrame(axis, axis);
   const repair = repairs[method];
   const segment = calibration.segment?.name === s.traits.segment ? calibration.segment : null;
-  const stale = `${[bins, strategy]}` !== `${[computed_for.bins, computed_for.strategy]}`;
 
   const backdrop = useMemo(() => {
     const { corp } = repair ?? raw;
@@ -72,7 +71,7 @@ export function ReliabilityPlot({
       { label: "Perfect", look: "cl-line cl-chance" },
     ];
     return (
-      <g class={stale ? "cl-dimmed" : ""} aria-busy={stale}>
+      <g>
         <path class="cl-line cl-chance" d={pathThrough(frame, [0, 1], [0, 1])} />
         <path class="cl-line cl-corp" d={pathThrough(frame, xs, ys)} />
         {series.map(({ curves, look }) => (
@@ -85,7 +84,7 @@ export function ReliabilityPlot({
         />
       </g>
     );
-  }, [frame, calibration, repair, segment, stale]);
+  }, [frame, calibration, repair, segment]);
 
   const x = frame.x(s.threshold);
   const bent = axis.kind === "linear" ? "" : `, ${axis.kind} scale`;

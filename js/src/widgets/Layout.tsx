@@ -51,7 +51,7 @@ export function Layout({ s, ...parts }: Props) {
     shows("plot") && hasSide ? (parts.aside ? "cl-stacked" : "cl-paired") : "cl-single";
   const arrangement = parts.aside && shows("plot") ? `${columns} cl-aligned` : columns;
   return (
-    <div class="cl-layout">
+    <div class="cl-layout" aria-busy={s.outdated}>
       <div class="cl-head">
         {shows("tabs") && parts.tabs}
         <div class="cl-figures">{shows("figures") && parts.figures}</div>

@@ -33,7 +33,8 @@ export function useIsOnDark(probe: RefObject<HTMLElement | null>): boolean {
     const look = () => setDark(isOnDark(element));
     const observer = new ResizeObserver(look);
     observer.observe(element);
-    element.addEventListener("transitionend", look);
+    // JupyterLab hides the page while it changes theme, which cancels the transition.
+    for (const end of ["transitionend", "transitioncancel"]) element.addEventListener(end, look);
     look();
     return () => observer.disconnect();
   }, []);

@@ -68,7 +68,7 @@ class ThresholdWidget(anywidget.AnyWidget):
     focus = Checked[str](None, lambda w, value: one_of("focus", str(value), w._models))
     segment = Checked[str | None](None, lambda w, value: w._check_segment(value))
     simulation = Checked[dict[str, Any] | None](
-        None, lambda w, value: read_simulation(w._simulation, value)
+        None, lambda w, value: read_simulation(w._model.simulation, value)
     )
     metrics = Checked[list[catalog.Choice] | None](
         None, lambda w, value: catalog.read_choices(value, w._model.ev._names), sync=False
@@ -100,7 +100,6 @@ class ThresholdWidget(anywidget.AnyWidget):
     # ipywidgets 7 would display through this, and cut the text summary short.
     _ipython_display_ = None
     _ready = False
-    _simulation: dict[str, Any] | None = None
 
     def __init__(
         self,
@@ -124,7 +123,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         given = zip(_DATA_KEYWORDS, (pos_label, sample_weight, amount, missing), strict=True)
         options = {name: value for name, value in given if value is not None}
         if isinstance(y_true, Model):
-            self._models, self._simulation = {y_true.name: y_true}, traits["simulation"]
+            self._models = {y_true.name: y_true}
         else:
             self._models = read_models(y_true, y_score, data, higher_is, segments, holdout, options)
         self.focus = traits.pop("focus", next(iter(self._models)))
@@ -133,6 +132,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         settings = {
             "higher_is": ev.higher_is,
             "base_rate": self._model.given_base_rate,
+            "simulation": None if self._model.simulation is None else {},
             "payoff": ev._payoff if payoff is None else payoff,
             "payoff_per_amount": ev._payoff_per_amount
             if payoff_per_amount is None
@@ -192,8 +192,7 @@ class ThresholdWidget(anywidget.AnyWidget):
             raise TypeError(f"simulated() makes its own rows, so it takes no {clash.pop()}=.")
         settings = {"n": n, "base_rate": base_rate, "separation": separation, "seed": seed}
         settings |= {name: options.pop(name, v) for name, v in cls._simulation_extras.items()}
-        checked = read_simulation(settings, {})
-        return cls(simulated_model(checked or {}), simulation=checked, **options)
+        return cls(simulated_model(read_simulation(settings, {}) or {}), **options)
 
     def _check_direction(self, higher_is: Direction) -> Direction:
         return one_of("higher_is", higher_is, OPERATORS)
@@ -234,7 +233,6 @@ class ThresholdWidget(anywidget.AnyWidget):
         elif name == "focus":
             self._change_focus()
         elif name == "simulation":
-            self._simulation = self.simulation
             self._replace_model(simulated_model(self.simulation or {}))
         elif name == "higher_is":
             self._replace_model(self._model)
@@ -365,7 +363,7 @@ class ThresholdWidget(anywidget.AnyWidget):
             task.finish()
         with self.hold_sync():
             self._show_work()
-        exported = self._export_data(1 if self._simulation else min_group)
+        exported = self._export_data(1 if self.simulation else min_group)
         names = [n for n, t in self.traits(sync=True).items() if isinstance(t, Checked)]
         state = self.get_state([*names, "_kind", "_words", "_metrics", "_resampled"])
         if self.segment not in [segment["name"] for segment in exported["_data"]["segments"]]:

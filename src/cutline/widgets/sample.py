@@ -31,6 +31,7 @@ class Model:
     given_base_rate: float | None = None
     """The base rate that a given Evaluation had been reweighted to."""
     fixed_axis: Axis | None = None
+    simulation: Mapping[str, Any] | None = None
     _comparisons: dict["Model", Comparison] = field(default_factory=dict, init=False)
 
     def with_direction(self, higher_is: Direction) -> "Model":

@@ -194,6 +194,7 @@ class Scene:
             "figures": _figures(ev),
             "average_precision": ev.average_precision,
             "computed_for": {
+                "simulation": model.simulation,
                 "base_rate": ev._target_rate,
                 "payoff": ev._payoff,
                 "payoff_per_amount": ev._payoff_per_amount,

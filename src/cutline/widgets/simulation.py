@@ -36,5 +36,5 @@ def simulated_model(settings: Mapping[str, Any]) -> Model:
     axis = Axis("linear", min(-4, separation - 3), max(6, separation + 2))
     if "overconfidence" in settings:
         scores = probabilities(scores, rate, separation, settings["overconfidence"])
-        axis = Axis("logit", 1e-6, 0.99) if rate < 0.1 else Axis("linear", 0, 1)
-    return Model(SOLE_MODEL, Evaluation(y, scores), fixed_axis=axis)
+        axis = Axis("logit", 1e-5, 0.99) if rate < 0.1 else Axis("linear", 0, 1)
+    return Model(SOLE_MODEL, Evaluation(y, scores), fixed_axis=axis, simulation=settings)
