@@ -43,7 +43,7 @@ def open_as_notebook(page, name):
     deadline = time.monotonic() + PATIENCE / 1000
     while time.monotonic() < deadline:
         page.get_by_role("treeitem", name=name).dblclick()
-        editors.locator(".notebook-editor, .monaco-editor").first.wait_for()
+        editors.locator(".notebook-editor, .monaco-editor").first.wait_for(state="attached")
         if editors.locator(".notebook-editor").count():
             return
         page.get_by_role("tab", name=name).get_by_role("button", name="Close").click()
