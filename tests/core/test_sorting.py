@@ -16,6 +16,8 @@ SHAPES = {
     "tied": lambda x: x.round(1),
     "float32": lambda x: x.astype(np.float32),
     "ascending": np.sort,
+    "descending": lambda x: np.sort(x)[::-1],
+    "ascending but for the last": lambda x: np.roll(np.sort(x), -1),
     "apart only in the last bits": lambda x: 1e9 + x / 1e3,
     "negative clusters": lambda x: x.round() - 9 + x / 1e12,
     "around both zeros": lambda x: (x * 3).round() * 5e-324,

@@ -302,11 +302,12 @@ class Evaluation:
     # Curves and tables
 
     def _curve(self, *metrics: str) -> Table:
-        cuts = np.concatenate(list(self._counts.every_cut()))
+        parts = []
+        for cuts in self._counts.every_cut():
+            scope = self._scope_at(cuts)
+            parts.append([self._counts.thresholds_for(cuts), *(scope[m] for m in metrics)])
         order = slice(None, None, -1 if self.higher_is == "positive" else 1)
-        scope = self._scope_at(cuts)
-        columns = {"threshold": self._counts.thresholds_for(cuts)} | {m: scope[m] for m in metrics}
-        return Table({name: values[order] for name, values in columns.items()})
+        return Table(dict(zip(("threshold", *metrics), np.hstack(parts)[:, order], strict=True)))
 
     def roc(self) -> Table:
         """`threshold`, `fpr` and `tpr` at every split, from flagging nobody to everyone."""

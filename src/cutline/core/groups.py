@@ -29,7 +29,7 @@ class Entries(NamedTuple):
             edges = run_edges(values)
             return cls(values[edges[:-1]], np.diff(tally.before(edges, quantity)))
         weights = tally.per_entry(quantity)
-        return cls(values, np.ones(len(values)) if weights is None else weights)
+        return cls(values, np.broadcast_to(1.0, len(values)) if weights is None else weights)
 
 
 class Groups(NamedTuple):

@@ -115,6 +115,8 @@ def read_labels(
             ones = array == 1
             count = int(np.count_nonzero(ones))
             if count + np.count_nonzero(array == 0) == len(array):
+                if pos_label is None and 0 < count < len(array):
+                    return ones, None, Classes()
                 classes = choose_classes([0, 1], [len(array) - count, count], pos_label)
                 return (ones if classes.positive == 1 else ~ones), None, classes
     codes, values = factorize("y_true", column)

@@ -24,14 +24,22 @@ def dot(first: Floats, second: Floats) -> float:
     return float(np.einsum("i,i", first, second))
 
 
+def _holds_throughout(in_order: np.ufunc, values: Floats) -> bool:
+    earlier, later = values[:-1], values[1:]
+    return all(in_order(earlier[chunk], later[chunk]).all() for chunk in chunks(len(earlier)))
+
+
 def sorted_members(scores: Floats, members: Mask) -> Floats:
     """`scores[members]`, ascending."""
-    chosen, done = np.empty(np.count_nonzero(members), scores.dtype), 0
-    for chunk in chunks(len(scores)):
-        # Indexing by a mask branches on each row, which is slow when the classes are mixed.
-        (places,) = members[chunk].nonzero()
-        scores[chunk].take(places, out=chosen[done : done + len(places)], mode="clip")
-        done += len(places)
+    if len(scores) > _CHUNK:
+        if _holds_throughout(np.less_equal, scores):
+            return scores[members]
+        if _holds_throughout(np.greater_equal, scores):
+            return scores[::-1][members[::-1]]
+    # A block copy and a few repairs beat indexing by a mask, which branches on each row.
+    size = np.count_nonzero(members)
+    chosen = scores[:size].copy()
+    chosen[np.flatnonzero(~members[:size])] = scores[size:].compress(members[size:])
     chosen.sort()
     return chosen
 
