@@ -42,7 +42,9 @@ export interface Session {
   settled: boolean;
   /** Whether the page still shows the data from before a change that needs Python. */
   outdated: boolean;
-  moveTo(threshold: number): void;
+  /** With no kernel to count at a typed threshold, it moves to a stop, and `snapped` holds it. */
+  type(threshold: number): void;
+  snapped: number | null;
   moveToStop(index: number): void;
   /** While the pointer holds the handle, thresholds from elsewhere are ignored. */
   hold(holding: boolean): void;
@@ -102,6 +104,7 @@ export function useSession(model: Model): Session {
   const scopes = useScopes(traits);
   const [explained, explain] = useState<Metric | null>(null);
   const [found, setFound] = useState<Found | null>(null);
+  const [snapped, setSnapped] = useState<{ typed: number; stop: number } | null>(null);
   const held = useRef<number | null>(null);
   const latestSearch = useRef<object | null>(null);
 
@@ -120,6 +123,17 @@ export function useSession(model: Model): Session {
     latestSearch.current = null;
     if (held.current !== null) held.current = target;
     set("threshold", target);
+  }
+
+  async function type(typed: number) {
+    const stop = data.stops.thresholds[nearestStop(data, typed)];
+    if (kernel.live || stop === typed) return moveTo(typed);
+    moveTo(stop);
+    setSnapped({ typed, stop });
+    // The kernel may only have been busy since the widget appeared.
+    await kernel.ask({ ask: "hello" });
+    if (model.get("threshold") === stop) moveTo(typed);
+    setSnapped(null);
   }
 
   function hold(holding: boolean) {
@@ -189,8 +203,8 @@ export function useSession(model: Model): Session {
     now,
     metric: (name) => traits._metrics.known.find((metric) => metric.name === name) as Metric,
     shows: (panel) => traits.panels?.includes(panel) ?? true,
-    moveTo: (target) =>
-      moveTo(traits._offline ? data.stops.thresholds[nearestStop(data, target)] : target),
+    type,
+    snapped: snapped?.stop === threshold ? snapped.typed : null,
     moveToStop: (stop) => moveTo(data.stops.thresholds[stop]),
     hold,
     seek,

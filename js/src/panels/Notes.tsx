@@ -65,6 +65,13 @@ function status(s: Session) {
       </span>
     );
   }
+  if (s.snapped !== null) {
+    return (
+      <span class="cl-warning">
+        Moved to the nearest stop: counting at {inFull(s.snapped)} needs Python.
+      </span>
+    );
+  }
   if (found?.error) return <span class="cl-warning">{found.error}</span>;
   if (found && !found.exact)
     return `This is the best of the ${show(data.stops.thresholds.length, "count")} stops.`;

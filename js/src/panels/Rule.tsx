@@ -14,7 +14,7 @@ export function Rule({ s }: { s: Session }) {
     <div class="cl-rule">
       <span class="cl-row">
         {capitalized(s.words.flag)} when score {operator(s)}
-        <NumberBox label="Threshold value" value={s.threshold} onCommit={s.moveTo} size={8} />
+        <NumberBox label="Threshold value" value={s.threshold} onCommit={s.type} size={8} />
       </span>
       <span class="cl-row cl-optima">
         <span class="cl-faint">Best</span>

@@ -12,6 +12,10 @@ import { Workbench } from "./Workbench";
 
 const WIDGETS = { ROCExplorer, KSCutoffPicker, CalibrationWidget, Workbench };
 
+/** Jupyter's shortcuts, "delete cell" among them, yield only to the focused element itself. */
+const claimKeys = (event: FocusEvent) =>
+  (event.target as Element).setAttribute("data-lm-suppress-shortcuts", "true");
+
 export function Root({ model }: { model: Model }) {
   const s = useSession(model);
   const { theme, present, title, _kind } = s.traits;
@@ -48,6 +52,7 @@ export function Root({ model }: { model: Model }) {
         data-lm-suppress-shortcuts="true"
         tabIndex={-1}
         onKeyDown={onKeyDown}
+        onFocusIn={claimKeys}
       >
         <div class="cl-page">
           {title && <h1>{title}</h1>}

@@ -19,7 +19,8 @@ _PAGE = """<!doctype html>
 <style>
 body:has(>.cl-export){{margin:0;padding:clamp(0px,2vw,24px);background:#fff}}
 .cl-export{{max-width:1100px;margin:auto}}
-@media screen and (prefers-color-scheme:dark){{body:has(>.cl-export){{background:#16191e;color:#eee}}}}
+@media screen and (prefers-color-scheme:dark)
+{{body:has(>.cl-export){{background:#16191e;color:#eee}}}}
 {style}
 </style>
 </head>

@@ -1,7 +1,7 @@
 """A trait that checks a value before anything changes, and the checks that widgets share."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from traitlets import TraitType
@@ -12,7 +12,8 @@ from ..core.checks import MAX_BINS, check_choice, check_count
 T = TypeVar("T")
 
 
-class Checked(TraitType[T, Any]):
+# Not TraitType[T, Any], which needs a newer traitlets than Colab has.
+class Checked(TraitType, Generic[T]):  # type: ignore[type-arg]
     """Holds `check(widget, value)`. If that raises, the widget is left as it was."""
 
     def __init__(self, default: Any, check: Callable[[Any, Any], T], sync: bool = True):
@@ -23,6 +24,10 @@ class Checked(TraitType[T, Any]):
 
     def validate(self, widget: Any, value: Any) -> T:
         return self.check(widget, value)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, widget: Any, cls: Any = None) -> T: ...  # type: ignore[override]
 
 
 def one_of(argument: str, value: T, choices: Iterable[T]) -> T:
