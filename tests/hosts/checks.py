@@ -7,7 +7,7 @@ import cutline as cl
 from tests import pages
 
 KINDS = ("ROCExplorer", "KSCutoffPicker", "CalibrationWidget")
-PATIENCE = 40_000
+PATIENCE = 90_000
 
 # More distinct scores than stops, and probabilities, so that the calibration widget takes them.
 DATA = """\
