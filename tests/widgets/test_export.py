@@ -105,3 +105,5 @@ def test_a_refused_export_leaves_the_file_alone(tmp_path):
     with pytest.raises(ValueError, match="min_group"):
         cl.ROCExplorer(*cl.simulate(100)).to_html(path, min_group=0)
     assert path.read_text() == "kept"
+    with pytest.raises(ValueError, match=r"end in \.html"):
+        cl.ROCExplorer(*cl.simulate(100)).to_html(tmp_path / "loans.csv")

@@ -220,3 +220,33 @@ def test_an_interrupted_change_is_undone(loans, monkeypatch, name, value):
     assert (w.get_state(), w.point, w.evaluation) == before
     setattr(w, name, value)
     assert w.point == w.evaluation.at(w.threshold) != before[1]
+
+
+def test_a_wrong_attribute_is_refused(loans):
+    w = cl.ROCExplorer("bad", "pd_gbm", data=loans)
+    for name, message in (("cutoff", "'threshold'"), ("payof", "'payoff'"), ("segments", "new")):
+        with pytest.raises(AttributeError, match=message):
+            setattr(w, name, 0.3)
+    w.my_note = "kept"
+    assert w.my_note == "kept"
+
+
+def test_the_rule_names_the_column_in_focus(loans):
+    w = cl.KSCutoffPicker("bad", {"Trees": "pd_gbm", "my logit": loans["pd_logit"]}, data=loans)
+    assert "pd_gbm >= 0.213" in w.to_sql() == "0.213".join(sent(w)["rule"]["SQL"])
+    w.focus = "my logit"
+    assert '"my logit" >=' in w.to_sql()
+
+
+def test_a_holdout_can_be_a_frame_of_the_same_columns(loans):
+    frame = loans.to_pandas()
+    models, directions = ["points", "pd_gbm"], {"points": "negative"}
+    w = cl.ROCExplorer("bad", models, data=frame[:600], holdout=frame[600:], higher_is=directions)
+    for name in models:
+        w.focus = name
+        later = cl.Evaluation("bad", name, data=frame[600:], higher_is=w.higher_is)
+        assert sent(w)["holdout"]["figures"]["auc"] == later.auc
+    with pytest.raises(ValueError, match="In holdout: y_score: data has no column"):
+        cl.ROCExplorer("bad", "points", data=frame, holdout=frame[["bad"]])
+    with pytest.raises(TypeError, match="column names"):
+        cl.ROCExplorer(frame["bad"], frame["points"], holdout=frame)

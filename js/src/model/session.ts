@@ -63,7 +63,7 @@ function useScopes({ _data: data, base_rate, payoff, payoff_per_amount }: Traits
     for (const cell of CELLS) {
       settings[`${cell}_payoff`] = payoff[cell] ?? unset;
       settings[`${cell}_payoff_per_amount`] = payoff_per_amount[cell] ?? unset;
-      if (!data.has_amounts && !payoff_per_amount[cell]) settings[`${cell}_amount`] = 0;
+      if (!payoff_per_amount[cell] && !data.has_amounts) settings[`${cell}_amount`] = 0;
     }
     const { formulas } = data;
     const sample = (sums: Sums, higherIs = data.higher_is) => {

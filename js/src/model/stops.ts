@@ -17,14 +17,16 @@ export function indexIn(table: StopTable | null, threshold: number): number {
 export const nearestStop = (data: Data, threshold: number) =>
   bisectCenter(data.stops.thresholds, threshold);
 
-/** An export leaves some stops of a small sample out. This finds the nearest that it kept. */
+const NEARBY = 0.03;
+
+/** An export leaves some stops of a small sample out. This finds one nearby that it kept, or -1. */
 export function nearestKnown(sums: Sums, index: number): number {
   const column = sums.pos_weight_below as Float64Array;
-  for (let reach = 0; index >= 0 && reach < column.length; reach++) {
+  for (let reach = 0; index >= 0 && reach <= Math.max(1, NEARBY * column.length); reach++) {
     const found = [index - reach, index + reach].find((place) => column[place] >= 0);
     if (found !== undefined) return found;
   }
-  return index;
+  return -1;
 }
 
 /** The highest value's index; of equals, the one that flags fewest. -1 if none is defined. */

@@ -70,7 +70,9 @@ export interface Data {
     "observed" | "reweighted",
     Record<Direction, Definitions>
   >;
-  rule: Record<string, string>;
+  /** By language, the code before and after the threshold. */
+  rule: Record<string, [string, string]>;
+  column: string;
   figures: Figures;
   average_precision: number;
   computed_for: Pick<Settings, "base_rate" | "payoff" | "payoff_per_amount" | "simulation">;

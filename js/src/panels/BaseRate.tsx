@@ -25,7 +25,7 @@ export function BaseRate({ s }: { s: Session }) {
     >
       <NumberBox
         label="Base rate in percent"
-        percent
+        unit="percent"
         size={5}
         value={rate}
         onCommit={change}

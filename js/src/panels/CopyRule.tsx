@@ -4,7 +4,7 @@ import type { Session } from "../model/session";
 
 export function ruleCode(s: Session, language: string): string {
   const literal = s.pending ? "…" : (s.table.literals[s.index] ?? String(s.threshold));
-  return s.data.rule[language].replace("{}", literal);
+  return s.data.rule[language].join(literal);
 }
 
 export function CopyRule({ s }: { s: Session }) {

@@ -21,7 +21,7 @@ const SIDES = ["pos", "neg"] as const;
 
 export function CumulativePlot({ s, main }: { s: Session; main: boolean }) {
   const { data, words } = s;
-  const { ks, profit } = useOptima(s);
+  const { ks, profit, exact } = useOptima(s);
   const frame = useFrame(scoreAxis(data), linear(0, 1), { ...MARGIN, top: profit ? 34 : 20 });
   const overlays = useOverlays(s);
 
@@ -65,6 +65,7 @@ export function CumulativePlot({ s, main }: { s: Session; main: boolean }) {
   const here = s.pending ? s.stops.at(nearestStop(data, s.threshold)) : s.now;
   const [pos, neg] = SIDES.map((side) => frame.y(here.number(`${side}_share_below`)));
   const x = frame.x(s.threshold);
+  const widest = ks?.there.number("ks") ?? 0;
   const middle = (pos + neg) / 2;
   const gap = `gap ${reading(s.now.number("ks"), "ratio", s.pending)}`;
 
@@ -80,8 +81,11 @@ export function CumulativePlot({ s, main }: { s: Session; main: boolean }) {
         s={s}
         frame={frame}
         marks={[
-          [ks, `KS ${show(ks?.there.number("ks") ?? 0, "ratio")}`],
-          [profit, "Most profit"],
+          [
+            ks,
+            `${widest < data.figures.ks - 1e-9 ? "Best stop: gap" : "KS"} ${show(widest, "ratio")}`,
+          ],
+          [profit, exact ? "Most profit" : "Best stop for profit"],
         ]}
       />
       <path class="cl-guide" d={`M${x},${frame.y.end}V${frame.y.start}`} />

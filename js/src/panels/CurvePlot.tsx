@@ -1,79 +1,22 @@
 /** One metric against another, with the handle riding the curve. */
-import { max, nice } from "d3-array";
+import { max, nice, range } from "d3-array";
 import { curveLinear, curveStepAfter, curveStepBefore } from "d3-shape";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { reading } from "../controls/reading";
 import type { Session } from "../model/session";
 import { nearestStop } from "../model/stops";
 import { Axes } from "../plot/Axes";
 import { useFrame } from "../plot/frame";
-import { between, type Corner, Legend, pathThrough } from "../plot/marks";
+import { between, Legend, pathThrough } from "../plot/marks";
 import { Plot } from "../plot/Plot";
 import { linear } from "../plot/scale";
+import type { CurveView } from "./curves";
 import { dragToNearest, PointHandle } from "./handle";
 import { atThreshold, useOverlays } from "./overlays";
 
-type Line = [xs: number[], ys: number[]];
-
-export interface CurveView {
-  label: string;
-  x: string;
-  y: string;
-  legend: Corner;
-  /** What random scores would give, and what perfect ones would. */
-  chance(baseRate: number): Line;
-  perfect?(baseRate: number): Line;
-  /** Precision holds between recalls, as average precision counts it. */
-  stepped?: boolean;
-}
-
-const level = (y: number): Line => [
-  [0, 1],
-  [y, y],
-];
-const diagonal = (): Line => [
-  [0, 1],
-  [0, 1],
-];
-
-export const CURVES: Record<string, CurveView> = {
-  roc: { label: "ROC curve", x: "fpr", y: "recall", legend: "bottom right", chance: diagonal },
-  pr: {
-    label: "Precision-recall curve",
-    x: "recall",
-    y: "precision",
-    legend: "top right",
-    chance: level,
-    stepped: true,
-  },
-  cap: {
-    label: "CAP curve",
-    x: "flag_rate",
-    y: "recall",
-    legend: "bottom right",
-    chance: diagonal,
-    perfect: (baseRate) => [
-      [0, baseRate, 1],
-      [0, 1, 1],
-    ],
-  },
-  lift: {
-    label: "Lift curve",
-    x: "flag_rate",
-    y: "lift",
-    legend: "top right",
-    chance: () => level(1),
-  },
-  strategy: {
-    label: "Strategy curve",
-    x: "approval_rate",
-    y: "bad_rate",
-    legend: "bottom right",
-    chance: level,
-  },
-};
-
 const FEW_POINTS = 30;
+/** Below this base rate, the flag rates that matter would be lost at a linear axis's edge. */
+const RARE = 0.01;
 
 export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main: boolean }) {
   const { data, stops } = s;
@@ -88,11 +31,25 @@ export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main
     const rounded = nice(0, highest * 1.02, 5)[1];
     return view.y === "lift" ? rounded : Math.min(rounded, 1);
   }, [overlays, view]);
-  const frame = useFrame(linear(0, 1), linear(0, top));
-  const band = view === CURVES.roc && s.traits.intervals && s.traits._resampled?.band;
+  const { base_rate: observedRate, rows } = data.figures;
+  const [logs, setLogs] = useState<Record<string, boolean>>({ flag_rate: observedRate < RARE });
+  const canBend = view.x === "flag_rate" || view.x === "fpr";
+  const low = 10 ** Math.floor(Math.log10(Math.min(Math.max(observedRate / 100, 1 / rows), 0.01)));
+  const frame = useFrame(
+    logs[view.x] ? { kind: "log", low, high: 1 } : linear(0, 1),
+    linear(0, top),
+  );
+  const band = view.x === "fpr" && s.traits.intervals && s.traits._resampled?.band;
 
   const [backdrop, pixels] = useMemo(() => {
     const baseRate = stops.at(0).number("base_rate");
+    const along = range(frame.x.start, frame.x.end + 2, 2).map(frame.x.invert);
+    const reference = (height: CurveView["chance"]) =>
+      pathThrough(
+        frame,
+        along,
+        along.map((x) => height(x, baseRate)),
+      );
     const stepped = data.higher_is === "positive" ? curveStepAfter : curveStepBefore;
     const shape = view.stepped ? stepped : curveLinear;
     const path = pathThrough(frame, xs, ys, shape);
@@ -121,10 +78,8 @@ export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main
         ) : (
           <path class="cl-area" d={between(path, floor)} />
         )}
-        <path class="cl-line cl-chance" d={pathThrough(frame, ...view.chance(baseRate))} />
-        {view.perfect && (
-          <path class="cl-line cl-perfect" d={pathThrough(frame, ...view.perfect(baseRate))} />
-        )}
+        <path class="cl-line cl-chance" d={reference(view.chance)} />
+        {view.perfect && <path class="cl-line cl-perfect" d={reference(view.perfect)} />}
         {overlays.map(({ look, curve, label }) => (
           <path
             class={look}
@@ -141,7 +96,11 @@ export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main
                 <circle class="cl-vertex" cx={frame.x(x)} cy={frame.y(ys[stop])} r={3} />
               ),
           )}
-        <Legend frame={frame} corner={view.legend} entries={entries} />
+        <Legend
+          frame={frame}
+          corner={logs[view.x] && view.y === "recall" ? "top left" : view.legend}
+          entries={entries}
+        />
       </g>
     );
     // Where the curve is undefined, the handle waits beside its nearest defined point.
@@ -158,10 +117,30 @@ export function CurvePlot({ s, view, main }: { s: Session; view: CurveView; main
   const drag = dragToNearest(s, (i, px, py) => Math.hypot(pixels.x[i] - px, pixels.y[i] - py));
 
   return (
-    <Plot frame={frame} label={view.label} kind="curve" drag={drag}>
+    <Plot
+      frame={frame}
+      label={view.label}
+      kind="curve"
+      drag={drag}
+      tool={
+        canBend && (
+          <button
+            type="button"
+            aria-pressed={!!logs[view.x]}
+            onClick={() => setLogs({ ...logs, [view.x]: !logs[view.x] })}
+          >
+            Log
+          </button>
+        )
+      }
+    >
       <Axes
         frame={frame}
-        x={{ ...xMetric, mark: { pixel: x, text: reading(xNow, xMetric.unit, s.pending) } }}
+        x={{
+          ...xMetric,
+          label: xMetric.label + (logs[view.x] ? ", log scale" : ""),
+          mark: { pixel: x, text: reading(xNow, xMetric.unit, s.pending) },
+        }}
         y={{ ...yMetric, mark: { pixel: y, text: reading(yNow, yMetric.unit, s.pending) } }}
       />
       {backdrop}

@@ -2,14 +2,21 @@
 import { useState } from "preact/hooks";
 import { Tabs } from "../controls/choices";
 import type { Session } from "../model/session";
+import type { Sums } from "../model/wire";
 import { Models } from "./Models";
 import { Holdout, Segments } from "./samples";
 
 export function detailPanels(s: Session, rates: string[]) {
   const { data } = s;
+  const withProfit = (sums: Sums, profit = "profit") =>
+    s.hasPayoff && (!data.has_amounts || "pos_amount" in sums)
+      ? [...rates.slice(0, 3), profit]
+      : rates;
   return Object.entries({
-    Models: data.rivals.length > 0 && <Models s={s} rates={rates} />,
-    Segments: data.segments.length > 0 && <Segments s={s} rates={rates} />,
+    Models: data.rivals.length > 0 && <Models s={s} rates={withProfit(data.stops.main)} />,
+    Segments: data.segments.length > 0 && (
+      <Segments s={s} rates={withProfit(data.stops.segments[0])} />
+    ),
     Holdout: data.holdout && <Holdout s={s} rates={rates} />,
   }).filter(([, panel]) => panel);
 }

@@ -38,7 +38,7 @@ function bandsOf({ data, stops }: Session) {
     const name =
       low && high ? `${low} to ${high}` : low ? `${low} and up` : high ? `below ${high}` : "all";
     // Each band ends where the next starts, so long edges need be given only once.
-    return { name, brief: longEdges ? (low ? `≥ ${low}` : `< ${high}`) : name, far, scope };
+    return { name, brief: longEdges ? low || "lowest" : name, far, scope };
   });
   return upward ? bands.reverse() : bands;
 }
@@ -65,7 +65,7 @@ export function GainsTable({ s, terse }: { s: Session; terse?: boolean }) {
     }));
   }, [s.stops]);
   const headings = [
-    "Score",
+    terse && bands[0].brief !== bands[0].name ? "Band from" : "Score",
     "Rows",
     capitalized(words.positives),
     `${capitalized(words.positive)} rate`,

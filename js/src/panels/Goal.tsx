@@ -14,8 +14,8 @@ export interface Wish {
 
 const RATES = ["recall", "precision", "approval_rate", "bad_rate", "flag_rate", "fpr"];
 
-function outcome({ found, now }: Session): string {
-  if (!found?.limit) return "";
+function outcome({ found, now }: Session, wish: Wish): string {
+  if (found?.metric.name !== wish.best || found.limit?.bound !== wish.bound) return "";
   const { metric } = found.limit;
   const reached = `${metric.label.toLowerCase()} ${show(now.number(metric.tree), metric.unit)}`;
   if (found.reached) return `Met, with ${reached}.`;
@@ -30,6 +30,13 @@ export function Goal({ s, usual }: { s: Session; usual: Wish }) {
 
   function seek({ best, limited, side, bound } = wish) {
     s.seek(s.metric(best), { metric: s.metric(limited), sign: side === "least" ? 1 : -1, bound });
+  }
+
+  function find(event: Event) {
+    const row = (event.currentTarget as Element).parentElement;
+    const refused = row?.querySelector<HTMLElement>('[aria-invalid="true"]');
+    if (refused) refused.focus();
+    else seek();
   }
 
   function limit(limited: string) {
@@ -65,7 +72,7 @@ export function Goal({ s, usual }: { s: Session; usual: Wish }) {
       />
       <NumberBox
         label="Limit"
-        percent={isPercent(wish.limited)}
+        unit={s.metric(wish.limited).unit}
         value={wish.bound}
         refuse={(bound) => isPercent(wish.limited) && bound > 1 && "A rate is at most 100%."}
         onCommit={(bound) => {
@@ -73,10 +80,10 @@ export function Goal({ s, usual }: { s: Session; usual: Wish }) {
           seek({ ...wish, bound });
         }}
       />
-      <button type="button" onClick={() => seek()}>
+      <button type="button" onClick={find}>
         Find
       </button>
-      <output class={s.found?.reached ? "" : "cl-warning"}>{outcome(s)}</output>
+      <output class={s.found?.reached ? "" : "cl-warning"}>{outcome(s, wish)}</output>
     </div>
   );
 }

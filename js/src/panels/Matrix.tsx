@@ -24,9 +24,9 @@ export function Matrix({ s }: { s: Session }) {
         <span class="cl-cell-figures">
           <b>{reading(value, "count", pending)}</b>
           {s.hasPayoff && (
-            <span data-money={name} {...exactly(money, pending)}>
+            <span data-money={name} title="Profit from this cell" {...exactly(money, pending)}>
               {money > 0 && "+"}
-              {reading(money, "money", pending)}
+              {money === 0 ? "\u00a0" : reading(money, "money", pending)}
             </span>
           )}
         </span>

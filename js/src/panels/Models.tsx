@@ -69,7 +69,7 @@ export function Models(props: TableProps) {
         <td>{show(figures.ks, "ratio")}</td>
         <td class="cl-live" data-column="threshold" {...exactly(threshold, s.pending)}>
           {Number.isNaN(threshold)
-            ? "…"
+            ? reading(threshold, "number", s.pending)
             : `${higher_is === "positive" ? "≥" : "<"} ${inFull(threshold)}`}
         </td>
         {rateCells(props, scope)}

@@ -33,10 +33,13 @@ function Progress({ s, label }: { s: Session; label: string }) {
       wanted = false;
     };
   }, []);
+  const [start] = useState(Date.now);
+  const elapsed = (Date.now() - start) / 1000;
   const stop = () => (label === "Resampling" ? s.set("intervals", false) : s.set("method", "raw"));
   return (
     <span class="cl-row" data-progress={label}>
       {label} <progress aria-label={label} value={share} />
+      {elapsed > 3 && share > 0 && `about ${Math.ceil(elapsed / share - elapsed)} s left`}
       <button type="button" class="cl-link" onClick={stop}>
         Stop
       </button>
@@ -72,13 +75,19 @@ function status(s: Session) {
       </span>
     );
   }
+  const { thresholds } = data.stops;
+  if (s.threshold < thresholds[0] || s.threshold > thresholds[thresholds.length - 1]) {
+    return (
+      <span class="cl-warning">{inFull(s.threshold)} lies outside the range of the scores.</span>
+    );
+  }
   if (found?.error) return <span class="cl-warning">{found.error}</span>;
   if (found && !found.exact)
     return `This is the best of the ${show(data.stops.thresholds.length, "count")} stops.`;
   const resampled = traits.intervals && s.settled ? traits._resampled : null;
   if (!resampled?.cutoff) return resampled?.error;
   const cutoff = resampled.metric === "ks" ? "KS cutoff" : "most profitable cutoff";
-  return `The ${cutoff} falls from ${resampled.cutoff.map(inFull).join(" to ")} in 95% of resamples.`;
+  return `Shaded: the ${cutoff} falls from ${resampled.cutoff.map(inFull).join(" to ")} in 95% of resamples.`;
 }
 
 export function Notes({ s }: { s: Session }) {
@@ -88,24 +97,6 @@ export function Notes({ s }: { s: Session }) {
       <span data-notes>{sampleNotes(s).join(" · ")}</span>
       <output>{status(s)}</output>
       {busy && s.kernel.live && <Progress key={busy} s={s} label={busy} />}
-    </div>
-  );
-}
-
-export function DirectionNotice({ s }: { s: Session }) {
-  const { data, words } = s;
-  if (!data.reversed) return null;
-  const upward = data.higher_is === "positive";
-  const canFlip = s.kernel.live && s.traits._kind !== "CalibrationWidget";
-  return (
-    <div class="cl-notice cl-row cl-wrap" role="note">
-      These scores run the other way: {words.positives} score {upward ? "lower" : "higher"}, so AUC
-      is below 0.5.
-      {canFlip && (
-        <button type="button" onClick={() => s.set("higher_is", upward ? "negative" : "positive")}>
-          Flip: {words.flag} {upward ? "low" : "high"} scores
-        </button>
-      )}
     </div>
   );
 }

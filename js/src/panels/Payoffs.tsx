@@ -2,13 +2,14 @@
 import { NumberBox } from "../controls/NumberBox";
 import { CELLS } from "../model/printer";
 import type { Session } from "../model/session";
+import { outcomeName } from "./wording";
 
 export function Payoffs({ s }: { s: Session }) {
   const row = (trait: "payoff" | "payoff_per_amount", label: string) => (
     <div class="cl-row cl-wrap">
       <span class="cl-payoff-kind">{label}</span>
       {CELLS.map((cell) => (
-        <span class="cl-row">
+        <span class="cl-row" title={outcomeName(s, cell)}>
           <b class={`cl-chip cl-${cell}`}>{cell.toUpperCase()}</b>
           <NumberBox
             label={`${cell.toUpperCase()} ${label.toLowerCase()}`}
@@ -21,6 +22,10 @@ export function Payoffs({ s }: { s: Session }) {
   );
   return (
     <div class="cl-stack" data-panel="payoffs">
+      <p class="cl-caption">
+        Costs are negative.{" "}
+        {CELLS.map((cell) => `${cell.toUpperCase()}: ${outcomeName(s, cell)}`).join(" · ")}
+      </p>
       {row("payoff", "Payoff per row")}
       {s.data.has_amounts && row("payoff_per_amount", "Per unit of amount")}
     </div>

@@ -21,7 +21,12 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
   const { thresholds } = data.stops;
   const { ks, profit, exact } = useOptima(s);
   const profits = s.stops.column("profit");
-  const [least = 0, most = 0] = useMemo(() => extent(profits), [profits]);
+  const [worst = 0, most = 0] = useMemo(() => extent(profits), [profits]);
+  const ends = [profits[0], profits[profits.length - 1]];
+  const nobody = ends[data.higher_is === "positive" ? 1 : 0];
+  // A ruinous extreme would flatten the choices that matter, so the curve may leave the plot.
+  const atStake = most - Math.min(Math.max(...ends), ks?.there.number("profit") ?? most);
+  const least = atStake > 0 ? Math.max(worst, most - 4 * atStake) : worst;
   const room = 0.06 * (most - least) || 1;
   const frame = useFrame(scoreAxis(data), linear(...nice(least, most + room, 8)), {
     ...MARGIN,
@@ -33,14 +38,18 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
     const margins = s.stops.with(best).column("near_best_margin");
     const near = thresholds.filter((_, stop) => margins[stop] >= 0);
     const [from, to] = [frame.x(near[0]), frame.x(near[near.length - 1])];
+    const floor = frame.y.invert(frame.y.start);
+    const inView = profits.map((value, stop) =>
+      [-1, 0, 1].some((side) => profits[stop + side] >= floor) ? value : Number.NaN,
+    );
     const path = data.scores
       ? pathThrough(
           frame,
           [-Infinity, ...data.scores, Infinity],
-          [...profits, profits[profits.length - 1]],
+          [...inView, inView[inView.length - 1]],
           curveStepAfter,
         )
-      : pathThrough(frame, thresholds, profits, curveLinear);
+      : pathThrough(frame, thresholds, inView, curveLinear);
     const drawing = (
       <g>
         {near.length > 0 && (
@@ -77,7 +86,7 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
           frame={frame}
           marks={[
             [ks, "KS cutoff"],
-            [profit, "Most profit"],
+            [profit, exact ? "Most profit" : "Best stop for profit"],
           ]}
         />
         <path class="cl-guide" d={`M${x},${y}V${frame.y.start}`} />
@@ -92,8 +101,9 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
       {near.length > 0 && (
         <p class="cl-caption" data-caption="profit">
           {exact ? "The most is " : "The best of the stops is "}
-          <b>{show(best.best_profit, "money")}</b>; choosing KS costs <b>{show(lost, "money")}</b>.
-          Shaded, {inFull(near[0])} to {inFull(near[near.length - 1])}: within{" "}
+          <b>{show(best.best_profit, "money")}</b>, against {show(nobody, "money")} with nobody{" "}
+          {s.words.flagged}; choosing KS costs <b>{show(lost, "money")}</b>. Shaded,{" "}
+          {inFull(near[0])} to {inFull(near[near.length - 1])}: within{" "}
           {100 * s.stops.number("near_best")}% of the best.
         </p>
       )}

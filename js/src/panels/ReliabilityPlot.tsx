@@ -97,7 +97,7 @@ export function ReliabilityPlot({
       />
       <path class="cl-guide" d={`M${x},${frame.y.end}V${frame.y.start}`} />
       {backdrop}
-      <PointHandle s={s} main={main} x={x} y={frame.y(s.threshold)} />
+      <PointHandle s={s} main={main} x={x} y={frame.y.start - 6} />
     </Plot>
   );
 }

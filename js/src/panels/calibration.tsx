@@ -44,7 +44,8 @@ export function Verdict({ s, calibration: { raw, repairs, errors, figures } }: P
       <b>{raw.verdict}.</b>{" "}
       {repair && (
         <>
-          {capitalized(method)} recalibration is <b>{repair.change}</b> ({repair.measured_on}).{" "}
+          {capitalized(method)} recalibration is <b>{repair.change}</b> by Brier score (
+          {repair.measured_on}).{" "}
         </>
       )}
       <span class="cl-warning">
@@ -131,7 +132,9 @@ export function BeforeAndAfter({ s, calibration }: Props) {
         headings={[
           "Probabilities",
           ...SCORES.map(([name, label]) =>
-            name === "gini" && repair ? `${label}, held out` : label,
+            name === "gini" && repair?.measured_on.includes("fold")
+              ? `${label} within folds`
+              : label,
           ),
         ]}
       >

@@ -55,9 +55,10 @@ function SampleRow(props: RowProps) {
       <th scope="row">
         {props.children}
         {index !== s.index && (
-          <span class="cl-faint" title="The nearest stop that leaves enough rows on each side">
-            {" "}
-            rates at {inFull(s.table.thresholds[index])}
+          <span class="cl-faint">
+            {index < 0
+              ? " (too few rows on one side)"
+              : ` (cut at ${inFull(s.table.thresholds[index])} instead)`}
           </span>
         )}
       </th>
@@ -106,6 +107,7 @@ export function Holdout(props: TableProps) {
   const { s } = props;
   const { holdout, figures } = s.data;
   if (!holdout) return null;
+  const ofModel = s.data.rivals.length > 0 && `, ${s.data.name}`;
   return (
     <>
       <Grid label="Holdout" headings={headings("Sample", props)}>
@@ -116,7 +118,7 @@ export function Holdout(props: TableProps) {
           sums={s.table.main}
           scope={s.sample}
         >
-          {swatch("cl-main")} First sample
+          {swatch("cl-main")} First sample{ofModel}
         </SampleRow>
         <SampleRow
           {...props}
@@ -125,7 +127,7 @@ export function Holdout(props: TableProps) {
           sums={s.table.holdout as Sums}
           scope={s.sample}
         >
-          {swatch("cl-holdout")} Holdout
+          {swatch("cl-holdout")} Holdout{ofModel}
         </SampleRow>
       </Grid>
       <p class="cl-caption" data-figure="psi" data-value={holdout.psi}>

@@ -1,7 +1,9 @@
 /** The decision in words. */
 import { reading } from "../controls/reading";
 import type { Session } from "../model/session";
+import type { Cell } from "../model/wire";
 import { capitalized, inFull } from "../plot/format";
+import { isLending } from "./curves";
 
 export const operator = (s: Session) => (s.data.higher_is === "positive" ? "≥" : "<");
 
@@ -9,8 +11,7 @@ export const operator = (s: Session) => (s.data.higher_is === "positive" ? "≥"
 export function decision(s: Session): { rule: string; outcome: string } {
   const { words } = s;
   const share = (name: string) => reading(s.now.number(name), "percent", s.pending);
-  // Lenders speak of whom they approve; everyone else of what they flag.
-  const approving = words.pass === "approve";
+  const approving = isLending(s);
   const [verb, done, taken, positive] = approving
     ? [words.pass, words.passed, "approval_rate", "bad_rate"]
     : [words.flag, words.flagged, "flag_rate", "precision"];
@@ -24,3 +25,7 @@ export function decision(s: Session): { rule: string; outcome: string } {
 }
 
 export const scoreTitle = (s: Session) => (s.data.rivals.length ? s.data.name : "Score");
+
+/** Such as "bad approved". */
+export const outcomeName = ({ words }: Session, cell: Cell) =>
+  `${cell === "tp" || cell === "fn" ? words.positive : words.negative} ${cell.endsWith("p") ? words.flagged : words.passed}`;

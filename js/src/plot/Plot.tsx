@@ -14,10 +14,12 @@ interface Props {
   label: string;
   kind: "curve" | "score" | "still";
   drag?: Drag;
+  /** One more button, beside those that save the plot. */
+  tool?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Plot({ frame, label, kind, drag, children }: Props) {
+export function Plot({ frame, label, kind, drag, tool, children }: Props) {
   const svg = useRef<SVGSVGElement | null>(null);
   const pointer = useRef<number | null>(null);
 
@@ -65,6 +67,7 @@ export function Plot({ frame, label, kind, drag, children }: Props) {
         {children}
       </svg>
       <div class="cl-save">
+        {tool}
         {(["svg", "png"] as const).map((type) => (
           <button
             type="button"

@@ -38,7 +38,7 @@ export const inFull = (threshold: number) => String(threshold).replace(/^-/, "âˆ
 export function tickLabel(value: number, unit?: Unit): string {
   if (unit === "percent") return value && value < 1e-6 ? format("~e")(value) : format("~p")(value);
   const size = Math.abs(value);
-  if (size >= 1e15 || (size && size < 1e-5)) return format(".6~e")(value);
+  if (size >= 1e15 || (size && size < 1e-4)) return format(".6~e")(value);
   if (unit && size >= 1e4) return format("~s")(value).replace("G", "B");
   return format(size >= 1e7 ? ".12~g" : ",.12~g")(value) + (unit === "times" ? "Ã—" : "");
 }

@@ -2,14 +2,13 @@ import { type Options, Tabs } from "../controls/choices";
 import type { Session } from "../model/session";
 import { BaseRate } from "../panels/BaseRate";
 import { CumulativePlot } from "../panels/CumulativePlot";
-import { CURVES, CurvePlot } from "../panels/CurvePlot";
+import { CurvePlot } from "../panels/CurvePlot";
+import { cutoffRates, isLending, strategyCurve } from "../panels/curves";
 import { Distributions } from "../panels/Distributions";
 import { RankingFigures } from "../panels/Figures";
 import { GainsTable } from "../panels/GainsTable";
 import { ProfitPlot } from "../panels/ProfitPlot";
 import { Layout } from "./Layout";
-
-export const CUTOFF_RATES = ["approval_rate", "bad_rate", "recall", "precision"];
 
 export function KSCutoffPicker({ s }: { s: Session }) {
   const views: Options = [
@@ -22,12 +21,12 @@ export function KSCutoffPicker({ s }: { s: Session }) {
   const main = !s.shows("distributions");
   const plots = {
     ks: <CumulativePlot s={s} main={main} />,
-    strategy: <CurvePlot s={s} view={CURVES.strategy} main={main} />,
+    strategy: <CurvePlot s={s} view={strategyCurve(s)} main={main} />,
     gains: <GainsTable s={s} terse />,
     profit: <ProfitPlot s={s} main={main} />,
   };
-  const lending = s.words.pass === "approve";
-  const rates = lending ? CUTOFF_RATES : ["flag_rate", "precision", "recall", "fpr"];
+  const lending = isLending(s);
+  const rates = cutoffRates(s);
   const baseRate = s.stops.at(0).number("base_rate");
   return (
     <Layout

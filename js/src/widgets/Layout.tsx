@@ -6,7 +6,8 @@ import { Details } from "../panels/Details";
 import type { Wish } from "../panels/Goal";
 import { Matrix } from "../panels/Matrix";
 import { Metrics } from "../panels/Metrics";
-import { DirectionNotice, Notes } from "../panels/Notes";
+import { Notes } from "../panels/Notes";
+import { DirectionNotice, PayoffNotice } from "../panels/Notices";
 import { Rule } from "../panels/Rule";
 import { Sentence } from "../panels/Sentence";
 import { Simulation } from "../panels/Simulation";
@@ -58,6 +59,7 @@ export function Layout({ s, ...parts }: Props) {
         <PresentButton s={s} />
       </div>
       <DirectionNotice s={s} />
+      <PayoffNotice s={s} />
       {shows("figures") && parts.verdict}
       {(shows("rule") || shows("metrics")) && <Sentence s={s} />}
       <div class={`cl-body ${arrangement}`}>

@@ -1,7 +1,8 @@
 import { type Options, Tabs } from "../controls/choices";
 import type { Session } from "../model/session";
 import { BaseRate } from "../panels/BaseRate";
-import { CURVES, CurvePlot } from "../panels/CurvePlot";
+import { CurvePlot } from "../panels/CurvePlot";
+import { CURVES } from "../panels/curves";
 import { Distributions } from "../panels/Distributions";
 import { RankingFigures } from "../panels/Figures";
 import { PairsPlot, usePairs } from "../panels/PairsPlot";

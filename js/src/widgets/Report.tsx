@@ -1,31 +1,26 @@
 /** An exported Workbench, for a committee: the rule and assumptions first, the tables after. */
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { CELLS } from "../model/printer";
 import type { Session } from "../model/session";
 import type { Payoff } from "../model/wire";
 import { ruleCode } from "../panels/CopyRule";
-import { CURVES, CurvePlot } from "../panels/CurvePlot";
+import { CurvePlot } from "../panels/CurvePlot";
 import { Verdict } from "../panels/calibration";
+import { CURVES, cutoffRates, strategyCurve } from "../panels/curves";
 import { detailPanels } from "../panels/Details";
 import { GainsTable } from "../panels/GainsTable";
 import { sampleNotes } from "../panels/Notes";
 import { ProfitPlot } from "../panels/ProfitPlot";
 import { ReliabilityPlot } from "../panels/ReliabilityPlot";
-import { decision } from "../panels/wording";
+import { decision, outcomeName } from "../panels/wording";
 import { inFull } from "../plot/format";
-import { CUTOFF_RATES } from "./KSCutoffPicker";
 
 function assumptions(s: Session): string[] {
   const { words, data, traits } = s;
-  const outcomes = {
-    tp: `${words.positive} ${words.flagged}`,
-    fn: `${words.positive} ${words.passed}`,
-    fp: `${words.negative} ${words.flagged}`,
-    tn: `${words.negative} ${words.passed}`,
-  };
   const payoffs = (label: string, payoff: Payoff) => {
     const terms = CELLS.flatMap((cell) =>
-      payoff[cell] ? `${outcomes[cell]} ${inFull(payoff[cell])}` : [],
+      payoff[cell] ? `${outcomeName(s, cell)} ${inFull(payoff[cell])}` : [],
     );
     return terms.length ? [`${label}: ${terms.join("; ")}`] : [];
   };
@@ -47,24 +42,36 @@ const Section = ({ title, children }: { title: string; children: ComponentChildr
 
 export function Report({ s, children }: { s: Session; children: ComponentChildren }) {
   const calibration = s.traits._calibration;
-  const plots = [
-    <CurvePlot key="strategy" s={s} view={CURVES.strategy} main={false} />,
-    <CurvePlot key="roc" s={s} view={CURVES.roc} main={false} />,
-    s.hasPayoff && <ProfitPlot key="profit" s={s} main={false} />,
-    calibration && (
-      <div key="reliability" class="cl-captioned">
+  const [proposed] = useState({ threshold: s.threshold, rule: decision(s).rule });
+  const plots = Object.entries({
+    Strategy: <CurvePlot s={s} view={strategyCurve(s)} main={false} />,
+    "ROC curve": <CurvePlot s={s} view={CURVES.roc} main={false} />,
+    Profit: s.hasPayoff && <ProfitPlot s={s} main={false} />,
+    Calibration: calibration && (
+      <div class="cl-captioned">
         <ReliabilityPlot s={s} calibration={calibration} main={false} />
         <Verdict s={s} calibration={calibration} />
       </div>
     ),
-  ];
+  }).filter(([, plot]) => plot);
+  const { column } = s.data;
   return (
     <>
       <div class="cl-gallery" data-report>
-        <Section title="Rule">
+        <Section title={column === "score" ? "Rule" : `Rule on ${column}`}>
           <p class="cl-decision">{decision(s).rule}</p>
           <p class="cl-caption">The rows to {s.words.flag}, in SQL:</p>
           <code>{ruleCode(s, "SQL")}</code>
+          <p class="cl-caption cl-warning cl-proposed">
+            {s.threshold !== proposed.threshold && (
+              <>
+                Moved from the proposal: {proposed.rule}.{" "}
+                <button type="button" class="cl-link" onClick={() => s.type(proposed.threshold)}>
+                  Go back
+                </button>
+              </>
+            )}
+          </p>
         </Section>
         <Section title="Assumptions">
           <ul>
@@ -75,15 +82,17 @@ export function Report({ s, children }: { s: Session; children: ComponentChildre
         </Section>
       </div>
       {children}
-      <Section title="Curves">
-        <div class="cl-gallery">
-          {plots.map((plot) => plot && <div class="cl-main-plot">{plot}</div>)}
-        </div>
-      </Section>
+      <div class="cl-gallery">
+        {plots.map(([title, plot]) => (
+          <Section title={title}>
+            <div class="cl-main-plot">{plot}</div>
+          </Section>
+        ))}
+      </div>
       <Section title="Gains table">
         <GainsTable s={s} />
       </Section>
-      {detailPanels(s, CUTOFF_RATES).map(([title, panel]) => (
+      {detailPanels(s, cutoffRates(s)).map(([title, panel]) => (
         <Section title={title}>{panel}</Section>
       ))}
     </>

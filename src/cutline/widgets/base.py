@@ -10,14 +10,14 @@ import anywidget
 import numpy as np
 import traitlets
 
-from ..core.checks import check_count, check_number, suggestion
+from ..core.checks import check_count, check_number
 from ..core.evaluation import Evaluation
 from ..core.formulas import Tree
 from ..core.metrics import Payoff
 from ..core.point import OperatingPoint
 from ..core.rules import OPERATORS
 from ..core.types import Column, Direction, Mask, Missing
-from . import catalog, page, privacy
+from . import catalog, keywords, page, privacy
 from .figure import Curve, linked_figure
 from .sample import Model, read_models
 from .scene import Scene
@@ -32,8 +32,6 @@ PANELS = (
     *("tabs", "figures", "rule", "plot", "matrix", "metrics", "distributions"),
     *("simulation", "controls", "details"),
 )
-_DATA_KEYWORDS = ("pos_label", "sample_weight", "amount", "missing")
-_MORE_DATA_KEYWORDS = ("data", "segments", "holdout")
 _SCENE_TRAITS = ("base_rate", "payoff", "payoff_per_amount", "bands", "intervals")
 _WORD_TRAITS = ("class_names", "action_names", "metrics")
 
@@ -116,11 +114,14 @@ class ThresholdWidget(anywidget.AnyWidget):
         payoff: Payoff | None = None,
         payoff_per_amount: Payoff | None = None,
         segments: Column = None,
-        holdout: Evaluation | Mapping[str, Evaluation] | None = None,
+        holdout: Any = None,
         **traits: Any,
     ):
-        self._check_keywords(traits)
-        given = zip(_DATA_KEYWORDS, (pos_label, sample_weight, amount, missing), strict=True)
+        own = self._settings()
+        keywords.check_keywords(type(self).__name__, traits, own)
+        given = zip(
+            keywords.PER_EVALUATION, (pos_label, sample_weight, amount, missing), strict=True
+        )
         options = {name: value for name, value in given if value is not None}
         if isinstance(y_true, Model):
             self._models = {y_true.name: y_true}
@@ -141,7 +142,6 @@ class ThresholdWidget(anywidget.AnyWidget):
             "class_names": ev._classes.names or self._default_classes,
             "action_names": self._default_actions,
         }
-        own = {name for name, trait in self.traits().items() if isinstance(trait, Checked)}
         for name, value in (settings | traits).items():
             if name in own:
                 setattr(self, name, value)
@@ -156,22 +156,23 @@ class ThresholdWidget(anywidget.AnyWidget):
         self.on_msg(type(self)._answer)
         self._ready = True
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self._ready and not name.startswith("_") and not hasattr(self, name):
+            keywords.check_attribute(name, self._settings())
+        super().__setattr__(name, value)
+
     @classmethod
-    def _check_keywords(cls, given: Mapping[str, Any]) -> None:
-        traits = [n for n, t in cls.class_traits().items() if isinstance(t, Checked)]
-        known = [*traits, *_DATA_KEYWORDS, *_MORE_DATA_KEYWORDS, "layout"]
-        for name in given:
-            if name not in known:
-                raise TypeError(
-                    f"{cls.__name__} has no keyword {name!r}. {suggestion(name, known)}"
-                )
+    def _settings(cls) -> list[str]:
+        return [name for name, trait in cls.class_traits().items() if isinstance(trait, Checked)]
 
     @classmethod
     def from_estimator(
         cls, model: Any, X: Any, y: Column, *, response_method: str | None = None, **options: Any
     ) -> Self:
         """From a fitted classifier, or a dict of them. See `Evaluation.from_estimator`."""
-        shared = {k: options.pop(k) for k in (*_DATA_KEYWORDS, "higher_is") if k in options}
+        shared = {
+            k: options.pop(k) for k in (*keywords.PER_EVALUATION, "higher_is") if k in options
+        }
         shared |= {"data": options.get("data"), "response_method": response_method}
         if isinstance(model, Mapping):
             by_name = {n: Evaluation.from_estimator(m, X, y, **shared) for n, m in model.items()}
@@ -188,7 +189,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         **options: Any,
     ) -> Self:
         """On `simulate()`'s data, with sliders. The random draws stay fixed as they move."""
-        if clash := {*_DATA_KEYWORDS, *_MORE_DATA_KEYWORDS, "higher_is"} & set(options):
+        if clash := {*keywords.FIXED, "higher_is"} & set(options):
             raise TypeError(f"simulated() makes its own rows, so it takes no {clash.pop()}=.")
         settings = {"n": n, "base_rate": base_rate, "separation": separation, "seed": seed}
         settings |= {name: options.pop(name, v) for name, v in cls._simulation_extras.items()}
@@ -338,8 +339,12 @@ class ThresholdWidget(anywidget.AnyWidget):
         """True for each score that the current threshold flags."""
         return self.evaluation.flag(scores, self.threshold, data=data)
 
-    def to_sql(self, column: str = "score", dialect: str = "ansi") -> str:
-        """A predicate that is true for flagged rows, and NULL where the score is NULL or NaN."""
+    def to_sql(self, column: str | None = None, dialect: str = "ansi") -> str:
+        """A predicate that is true for flagged rows, and NULL where the score is NULL or NaN.
+
+        `column` defaults to the name that the scores had, if any.
+        """
+        column = self._model.column if column is None else column
         return self.evaluation.to_sql(column, self.threshold, dialect=dialect)
 
     def to_classifier(self, model: Any, X: Any = None) -> Any:
@@ -358,7 +363,9 @@ class ThresholdWidget(anywidget.AnyWidget):
 
         Stops are merged until each step holds `min_group` rows, unless the data is simulated.
         """
-        min_group = check_count("min_group", min_group)
+        min_group, target = check_count("min_group", min_group), Path(path).expanduser()
+        if target.suffix.lower() not in (".html", ".htm", ""):
+            raise ValueError(f"path must end in .html, not {target.suffix}. For a PDF, print it.")
         for task in self._tasks():
             task.finish()
         with self.hold_sync():
@@ -369,7 +376,6 @@ class ThresholdWidget(anywidget.AnyWidget):
         if self.segment not in [segment["name"] for segment in exported["_data"]["segments"]]:
             state["segment"] = None
         state |= encode(exported) | {"_offline": True, "present": False}
-        target = Path(path).expanduser()
         target.write_text(page.standalone_page(self.title or self._kind, state), "utf-8")
         return target
 

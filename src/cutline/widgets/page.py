@@ -18,7 +18,9 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>
 body:has(>.cl-export){{margin:0;padding:clamp(0px,2vw,24px);background:#fff}}
-.cl-export{{max-width:1100px;margin:auto}}
+.cl-export{{max-width:940px;margin:auto}}
+@page{{margin:12mm 10mm}}
+@media print{{body:has(>.cl-export){{padding:0}}.cl-export{{width:940px;zoom:.76}}}}
 @media screen and (prefers-color-scheme:dark)
 {{body:has(>.cl-export){{background:#16191e;color:#eee}}}}
 {style}

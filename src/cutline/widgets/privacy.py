@@ -9,11 +9,15 @@ import numpy as np
 from ..core.counts import Counts, Sums
 from ..core.evaluation import Evaluation
 from ..core.spread import spread_cuts
+from ..core.table import typed
 from ..core.types import Floats
 from .scene import Scene
 
 _FEWEST_OF_A_CLASS = 3
 """A step's weight or amount for one class must not be one or two rows' own."""
+
+_ROUND = 4
+"""Thresholds of up to this many characters are the ones that people type, so they go first."""
 
 Floor = tuple[Floats, int]
 """A running count of rows, and the fewest by which it may move in one step, if it moves."""
@@ -74,11 +78,12 @@ def _merge_segments(scene: Scene, data: dict[str, Any], order: list[int], min_gr
     for place in sorted(range(len(segments)), key=lambda place: -segments[place].rows):
         own = _floors(segments[place]._counts, thresholds, min_group)
         rest = [(rows - part, least) for (rows, least), (part, _) in zip(rest, own, strict=True)]
-        if segments[place].rows < min_group or 0 < rest[0][0][-1] < min_group:
+        if any(0 < rows[-1] < least for rows, least in own + rest):
             break
         kept = thin(own + rest, order)
         order = sorted(set(order) & set(kept), key=order.index)
-        shown[place] = _only_at(data["stops"]["segments"][place], kept)
+        # Without amounts, which would cost a segment most of its stops.
+        shown[place] = _only_at(segments[place]._counts.sums_at(thresholds, ["weight"]), kept)
     data["stops"]["segments"] = [shown[place] for place in sorted(shown)]
     data["segments"] = [data["segments"][place] for place in sorted(shown)]
     if hidden := len(segments) - len(shown):
@@ -90,7 +95,8 @@ def merged_data(scene: Scene, threshold: float, min_group: int) -> dict[str, Any
     stops = np.union1d(scene.stops, [threshold])
     wanted = stops.searchsorted([*scene.optima, *scene.edges]).tolist()
     floors = _floors(scene.ev._counts, stops, min_group, scene.needs_amounts)
-    kept = stops[thin(floors, [*wanted, *range(len(stops))], [int(stops.searchsorted(threshold))])]
+    wanted += sorted(range(len(stops)), key=lambda index: min(len(typed(stops[index])), _ROUND + 1))
+    kept = stops[thin(floors, wanted, [int(stops.searchsorted(threshold))])]
     if min_group == 1:
         return scene.data(kept, scene.edges)
 
@@ -108,7 +114,8 @@ def merged_data(scene: Scene, threshold: float, min_group: int) -> dict[str, Any
         ends = np.array(
             [-np.inf, *thresholds, np.inf] if ascending else [np.inf, *thresholds, -np.inf]
         )
-        safe = thin(_floors(ev._counts, ends, min_group), (index + 1 for index in order))
+        floors = _floors(ev._counts, ends, min_group, scene.needs_amounts)
+        safe = thin(floors, (index + 1 for index in order))
         return _only_at(sums, [index - 1 for index in safe[1:-1]])
 
     _merge_segments(scene, data, order, min_group)

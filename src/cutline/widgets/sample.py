@@ -28,6 +28,8 @@ class Model:
     ev: Evaluation
     segments: Mapping[str, Evaluation] = field(default_factory=dict)
     holdout: Evaluation | None = None
+    column: str = SOLE_MODEL
+    """What a rule calls the scores."""
     given_base_rate: float | None = None
     """The base rate that a given Evaluation had been reweighted to."""
     fixed_axis: Axis | None = None
@@ -101,6 +103,41 @@ def _evaluations(
     return dict(zip(columns, evaluations, strict=True))
 
 
+def _column_name(model: str, column: Column) -> str:
+    names = (column, getattr(column, "name", None), model, SOLE_MODEL)
+    return next(name for name in names if isinstance(name, str) and name and "\0" not in name)
+
+
+def _holdouts(
+    holdout: Any,
+    directions: dict[str, Direction],
+    y_true: Any,
+    y_score: Any,
+    options: dict[str, Any],
+) -> dict[str, Any]:
+    """By model. A lone Evaluation is the first model's; a frame has the same columns as `data`."""
+    names = list(directions)
+    if holdout is None:
+        return {}
+    if isinstance(holdout, Evaluation):
+        return {names[0]: holdout}
+    if isinstance(holdout, Mapping) and any(isinstance(v, Evaluation) for v in holdout.values()):
+        return _per_model("holdout", holdout, names)
+    per_row = [options[name] for name in ("sample_weight", "amount") if name in options]
+    if not all(
+        isinstance(c, str) for c in (y_true, *_by_name("y_score", y_score).values(), *per_row)
+    ):
+        raise TypeError(
+            "holdout must be an Evaluation: cl.Evaluation(y_later, scores_later). It can be a "
+            "frame only when the labels, scores, weights and amounts are given as column names."
+        )
+    try:
+        later = _evaluations(y_true, y_score, holdout, options)
+    except ValueError as refusal:
+        raise ValueError(f"In holdout: {refusal}") from None
+    return {name: ev.with_direction(directions[name]) for name, ev in later.items()}
+
+
 def _per_model(argument: str, given: Mapping[Any, Any], names: list[str]) -> dict[str, Any]:
     for name in given:
         check_choice(f"A key of {argument}", str(name), names)
@@ -113,23 +150,25 @@ def read_models(
     data: Any,
     higher_is: Direction | Mapping[str, Direction] | None,
     segments: Column,
-    holdout: Evaluation | Mapping[str, Evaluation] | None,
+    holdout: Any,
     options: dict[str, Any],
 ) -> dict[str, Model]:
-    """`options` are the data keywords that were given. A lone holdout is the first model's."""
+    """`options` are the data keywords that were given."""
+    if data is not None and isinstance(y_score, list) and 0 < len(y_score) <= MAX_MODELS:
+        y_score = {c: c for c in y_score} if set(map(type, y_score)) == {str} else y_score
     evaluations = _evaluations(y_true, y_score, data, options)
     names = list(evaluations)
     if not isinstance(higher_is, Mapping):
         higher_is = {} if higher_is is None else dict.fromkeys(names, higher_is)
-    if not isinstance(holdout, Mapping):
-        holdout = {} if holdout is None else {names[0]: holdout}
-    directions = _per_model("higher_is", higher_is, names)
-    holdouts = _per_model("holdout", holdout, names)
+    directions = {name: ev.higher_is for name, ev in evaluations.items()}
+    directions |= _per_model("higher_is", higher_is, names)
+    holdouts = _holdouts(holdout, directions, y_true, y_score, options)
+    columns = _by_name("y_score", y_score)
 
     def model(name: str, given: Evaluation) -> Model:
         if not given._ranking.defined:
             raise ValueError("The Evaluation has only one class. A widget needs rows of both.")
-        ev = given.with_direction(directions.get(name, given.higher_is)).at_base_rate(None)
+        ev = given.with_direction(directions[name]).at_base_rate(None)
         later = holdouts.get(name)
         if later is not None:
             ev._check_holdout(later)
@@ -137,7 +176,8 @@ def read_models(
         named = {str(segment): part for segment, part in parts.items()}
         if len(named) < len(parts):
             raise ValueError("segments mixes numbers and text that read the same. Use one type.")
+        column = _column_name(name, columns.get(name))
         rate = given.base_rate if given._scales != ev._scales else None
-        return Model(name, ev, named, later and later.at_base_rate(None), rate)
+        return Model(name, ev, named, later and later.at_base_rate(None), column, rate)
 
     return {name: model(name, ev) for name, ev in evaluations.items()}

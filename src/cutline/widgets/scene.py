@@ -31,6 +31,8 @@ _ROUGH_BELOW = 100
 _MOST_SCORES_DRAWN = 160
 _RIVAL_CURVE_POINTS = 500
 _NEAR_BEST = 0.02
+_MOST_SEGMENTS_WITH_AMOUNTS = 20
+"""Amounts would double the state that many segments already make large."""
 
 _PAGE_FORMULAS: dict[str, Tree] = {
     **BAND_FORMULAS,
@@ -48,10 +50,6 @@ _PAGE_FORMULAS: dict[str, Tree] = {
 def _figures(ev: Evaluation) -> dict[str, Any]:
     smaller_class = min(ev._counts.totals(["rows"]).values())
     return headline(ev) | {"rough": smaller_class < _ROUGH_BELOW, "error_bound": ev.error_bound}
-
-
-def _weights_at(ev: Evaluation, thresholds: Floats) -> Sums:
-    return ev._counts.sums_at(thresholds, ["weight"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +90,11 @@ class Scene:
     def matched(self, rival: Model, thresholds: Floats) -> Floats:
         return rival.ev.at_base_rate(self.ev._target_rate)._matching(self.ev, thresholds)
 
+    def _sums(self, ev: Evaluation, thresholds: Floats, amounts: bool = True) -> Sums:
+        return ev._counts.sums_at(
+            thresholds, None if amounts and self.needs_amounts else ["weight"]
+        )
+
     def _main_sums(self, thresholds: Floats) -> Sums:
         wanted: dict[Quantity, bool] = {
             "weight": True,
@@ -114,7 +117,7 @@ class Scene:
         matched = self.matched(rival, thresholds)
         paired = same_rows(self.ev, rival.ev)
         swaps = swapped_weights(self.ev, rival.ev, thresholds, matched) if paired else ()
-        return {"sums": _weights_at(rival.ev, matched) | {"threshold": matched}, "swaps": swaps}
+        return {"sums": self._sums(rival.ev, matched) | {"threshold": matched}, "swaps": swaps}
 
     def _literals(self, thresholds: Floats) -> dict[str, str]:
         """The rule's literal, by index, wherever it is not simply the threshold."""
@@ -128,14 +131,15 @@ class Scene:
 
     def table(self, thresholds: Floats) -> dict[str, Any]:
         """Everything that moves with the threshold, at each of ascending `thresholds`."""
-        holdout = self.model.holdout
+        holdout, segments = self.model.holdout, self.model.segments.values()
+        few = len(segments) <= _MOST_SEGMENTS_WITH_AMOUNTS
         return {
             "thresholds": thresholds,
             "literals": self._literals(thresholds),
             "main": self._main_sums(thresholds),
             "rivals": [self._rival_at(rival, thresholds) for rival in self.rivals],
-            "segments": [_weights_at(ev, thresholds) for ev in self.model.segments.values()],
-            "holdout": holdout and _weights_at(holdout, thresholds),
+            "segments": [self._sums(ev, thresholds, amounts=few) for ev in segments],
+            "holdout": holdout and self._sums(holdout, thresholds),
         }
 
     @staticmethod
@@ -149,7 +153,7 @@ class Scene:
             "name": rival.name,
             "higher_is": rival.ev.higher_is,
             "figures": _figures(rival.ev),
-            "curve": _weights_at(rival.ev, self.curve_cuts(rival)),
+            "curve": rival.ev._counts.sums_at(self.curve_cuts(rival), ["weight"]),
             "difference": comparison.difference,
             "interval": comparison.interval,
             "p_value": comparison.p_value,
@@ -168,11 +172,11 @@ class Scene:
             "reweighted": {way: cell_definitions(way, True) for way in directions},
         }
 
-    def _rule_templates(self) -> dict[str, str]:
-        higher_is = self.ev.higher_is
+    def _rule_templates(self) -> dict[str, list[str]]:
+        higher_is, gap = self.ev.higher_is, "\0"
         return {
-            "Python": f"flagged = score {rules.OPERATORS[higher_is]} {{}}",
-            "SQL": rules.predicate("score", higher_is, "{}"),
+            "Python": [f"flagged = score {rules.OPERATORS[higher_is]} ", ""],
+            "SQL": rules.predicate(self.model.column, higher_is, gap).split(gap),
         }
 
     def data(self, stops: Floats, edges: Floats) -> dict[str, Any]:
@@ -204,6 +208,7 @@ class Scene:
             "weighted": counts.weighted,
             "has_amounts": self.needs_amounts,
             "name": model.name,
+            "column": model.column,
             "models": [other.name for other in self.models],
             "rivals": [self._rival(rival) for rival in self.rivals],
             "segments": [{"name": n, "figures": _figures(s)} for n, s in model.segments.items()],

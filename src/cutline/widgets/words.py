@@ -55,4 +55,6 @@ def metric_labels(words: dict[str, str]) -> dict[str, str]:
         labels["approved"] = f"Rows {words['passed']}"
     if words["positive"].lower() not in ("bad", "positive"):
         labels["bad_rate"] = f"{capitalized(words['positive'])} among {words['passed']}"
+    elif words["passed"] == "approved":
+        labels["bad_rate"] = "Bad rate of approved"
     return labels
