@@ -179,7 +179,7 @@ def test_random_pairs_settle_on_the_auc(page, connect, scores, higher_is):
     # The pauses between pairs are for an audience.
     page.evaluate("() => { const wait = setTimeout; window.setTimeout = (then) => wait(then) }")
     pages.button(root, "Keep drawing").click()
-    expect(pages.button(root, "Draw a pair")).to_be_disabled(timeout=90_000)
+    expect(tally).to_have_attribute("data-pairs", "5000", timeout=90_000)
     assert float(tally.get_attribute("data-value")) == pytest.approx(w.evaluation.auc, abs=0.02)
     pages.button(root, "Start over").click()
     expect(tally).to_have_attribute("data-pairs", "0")

@@ -112,9 +112,10 @@ def test_lab_leaves_our_keys_alone(lab):
         expect(pages.handle(widget)).to_be_focused()
 
     box = widget.get_by_label("Threshold value")
-    box.select_text()
-    box.press_sequentially("abdd")  # to Lab: add a cell above, add one below, delete this one
-    expect(box).to_have_value("abdd")
+    for control in (pages.handle(widget), tab(widget, "CAP"), box):
+        control.press_sequentially("abdd")  # to Lab: add a cell above, one below, delete this one
+        expect(control).to_be_focused()
+    expect(box).to_have_value(re.compile("abdd"))
     box.select_text()
     box.press_sequentially("1.25\n")  # to Lab, digits make headings
     lab.expect("w.threshold", 1.25)
