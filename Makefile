@@ -7,7 +7,7 @@ CDN := tests/hosts/node_modules/.package-lock.json
 .PHONY: demo test test-hosts test-js lint bundle check-bundle bench screenshots
 
 demo: .venv/has-demo
-	$(BIN)/jupyter lab notebooks/quickstart.ipynb
+	$(BIN)/jupyter lab --allow-root notebooks/quickstart.ipynb
 
 test: .venv/has-test
 	$(BIN)/pytest
