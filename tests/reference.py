@@ -65,6 +65,7 @@ def metrics(c, payoff=None, payoff_per_amount=None):
         "flagged": tp + fp,
         "approved": fn + tn,
         "profit": sum(money) if money else math.nan,
+        "profit_per_row": sum(money) / total if money else math.nan,
     }
 
 

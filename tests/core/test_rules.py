@@ -238,3 +238,15 @@ def test_from_estimator_refuses_what_cannot_score_these_labels():
     ]:
         with pytest.raises(ValueError, match=message):
             cl.Evaluation.from_estimator(model, X, y, **options)
+
+
+@pytest.mark.parametrize("higher_is", ["positive", "negative"])
+def test_flag_takes_both_columns_from_the_model_that_gave_the_scores(higher_is):
+    from sklearn.linear_model import LogisticRegression
+
+    y, s = cl.simulate(400, 0.3)
+    X, labels = s[:, None], np.where(y, "fraud", "genuine")
+    model = LogisticRegression().fit(X, labels)
+    ev = cl.Evaluation.from_estimator(model, X, labels, pos_label="fraud", higher_is=higher_is)
+    flagged = ev.flag(model.predict_proba(X), 0.5)
+    assert (flagged == (model.predict(X) == "fraud")).all()

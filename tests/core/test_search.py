@@ -12,7 +12,7 @@ from cutline.core.spread import spread_cuts
 from tests import reference
 from tests.core.samples import close, matrix, quick, samples
 
-LOWER_IS_BETTER = {"fpr", "bad_rate", "fp", "fn"}
+LOWER_IS_BETTER = {"fpr", "bad_rate", "fp", "fn", "fp_amount", "fn_amount"}
 GOALS = [
     ("recall", {"precision": 0.6}, None),
     ("approval_rate", None, {"bad_rate": 0.25}),
@@ -33,9 +33,10 @@ def assert_same_split(sample, point, expected):
 @given(sample=samples(most=30))
 def test_best_equals_brute_force(chunk, sample):
     ev, points = sample.evaluation(), sample.points()
+    names = [m for m in METRICS | CELL_METRICS if sample.amounts is not None or "amount" not in m]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(counts, "_CUTS_PER_CHUNK", chunk)
-        for metric, at_least, at_most in GOALS + [(m, None, None) for m in METRICS | CELL_METRICS]:
+        for metric, at_least, at_most in GOALS + [(m, None, None) for m in names]:
             sign = -1 if metric in LOWER_IS_BETTER else 1
             if expected := reference.best(points, metric, sign, at_least, at_most):
                 point = ev.best(metric, at_least=at_least, at_most=at_most)
@@ -163,3 +164,16 @@ def test_spread_cuts_keep_the_curves_smooth(kind):
     jumps = np.maximum(-np.diff(scope["tpr"]), -np.diff(scope["fpr"]))
     splittable = np.diff(np.unique(s).searchsorted(cuts)) > 1
     assert jumps[splittable].max() < (0.01 if kind == "weighted" else 0.004)
+
+
+def test_amounts_can_be_sought_and_slips_about_money_are_named():
+    y, s, amounts = [0, 1, 0, 1], [1, 2, 3, 4], [5, 70, 5, 10]
+    ev = cl.Evaluation(y, s, amount=amounts)
+    assert ev.best("tp_amount", at_most={"flagged": 2}).threshold == 4
+    assert ev.best("fn_amount").threshold == 2
+    with pytest.raises(ValueError, match="needs amount="):
+        cl.Evaluation(y, s).best("tp_amount")
+    with pytest.raises(ValueError, match="flag_rate"):
+        ev.best("recall", at_most={"flagged": 0.001})
+    with pytest.raises(TypeError, match="payoff_per_amount"):
+        ev.with_payoff({"fn": amounts})

@@ -17,7 +17,9 @@ export function detailPanels(s: Session, rates: string[]) {
     Segments: data.segments.length > 0 && (
       <Segments s={s} rates={withProfit(data.stops.segments[0])} />
     ),
-    Holdout: data.holdout && <Holdout s={s} rates={rates} />,
+    Holdout: data.holdout && (
+      <Holdout s={s} rates={withProfit(data.stops.holdout as Sums, "profit_per_row")} />
+    ),
   }).filter(([, panel]) => panel);
 }
 

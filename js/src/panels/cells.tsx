@@ -17,7 +17,7 @@ export const rateHeadings = ({ s, rates }: TableProps) => rates.map((name) => s.
 export const rateCells = ({ s, rates }: TableProps, scope: Scope) =>
   rates.map((name) => (
     <td class="cl-live" data-rate={name} {...exactly(scope.number(name), s.pending)}>
-      {reading(scope.number(name), s.metric(name).unit, s.pending)}
+      <div>{reading(scope.number(name), s.metric(name).unit, s.pending)}</div>
     </td>
   ));
 

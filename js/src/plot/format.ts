@@ -22,7 +22,11 @@ const FORMATS: Record<Unit, (value: number) => string> = {
     const size = Math.abs(value);
     return fixed(value, size >= 100 || Number.isInteger(value) ? 0 : decimalsFor(size, 1));
   },
-  money: (value) => fixed(value, Math.abs(value) >= 100 || Number.isInteger(value) ? 0 : 2),
+  money: (value) =>
+    fixed(
+      value,
+      Math.abs(value) >= 100 || Number.isInteger(value) ? 0 : decimalsFor(Math.abs(value), 2),
+    ),
   number: (value) => (Math.abs(value) >= 1000 ? fixed(value, 0) : format(".4~g")(value)),
 };
 

@@ -11,7 +11,7 @@ from .normal import two_sided_p, wald
 from .ranking import variance_of_mean
 from .rows import Rows
 from .sorting import running_total
-from .table import Table
+from .table import Table, readable
 from .types import Floats, Ints
 
 if TYPE_CHECKING:
@@ -52,6 +52,13 @@ class Comparison:
             return f"{first} and {second} rank alike: the difference could be chance."
         verdict = "better" if self.difference > 0 else "worse"
         return f"{first} ranks {verdict} than {second}: the difference is real."
+
+    def __repr__(self) -> str:
+        low, high = map(readable, self.interval)
+        return (
+            f"{self.sentence()}\nAUC difference {readable(self.difference)} ({low} to {high}), "
+            f"z {readable(self.z)}, p {readable(self.p_value)}, {self.test} test."
+        )
 
 
 def same_rows(first: "Evaluation", second: "Evaluation") -> tuple[Rows, Rows] | None:

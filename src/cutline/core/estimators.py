@@ -25,6 +25,7 @@ class Origin:
 
     method: str
     label: Any
+    column: int
     probe: Any
     probe_scores: Floats
 
@@ -72,7 +73,9 @@ def score_with(
     scores = _scores(model, method, label, X)
     sample = np.unique(np.linspace(0, len(scores) - 1, _PROBE_ROWS).astype(int))
     probe = _safe_indexing(X.tocsr() if hasattr(X, "tocsr") else X, sample)
-    return scores, Origin(method, label, copy.deepcopy(probe), scores[sample])
+    return scores, Origin(
+        method, label, list(model.classes_).index(label), copy.deepcopy(probe), scores[sample]
+    )
 
 
 def _reproduces(made: Floats, expected: Floats) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from . import bands, bootstrap, comparison, estimators, reports, rules, search
 from .bands import Bins
 from .checks import check_choice, check_number, check_share
-from .columns import find_missing, resolve
+from .columns import as_array, find_missing, resolve
 from .comparison import Comparison
 from .counts import Counts, Sums
 from .formulas import Formula, Scope, Tree, trace
@@ -265,8 +265,10 @@ class Evaluation:
         if callable(metric):
             return trace(metric, self._names), 1
         name, found = find_metric("metric", metric)
-        if name == "profit" and not self._has_payoff:
-            raise ValueError("profit needs payoff= or payoff_per_amount=.")
+        if name.startswith("profit") and not self._has_payoff:
+            raise ValueError(f"{name} needs payoff= or payoff_per_amount=.")
+        if name not in self._names:
+            raise ValueError(f"{name} needs amount=, the money at stake in each row.")
         return name, -1 if found.lower_is_better else 1
 
     @property
@@ -287,6 +289,16 @@ class Evaluation:
         limits = search.read_limits(at_least, at_most)
         for limit in limits:
             self._objective(limit.metric)  # refuses profit without payoffs
+            is_whole = not self._counts.weighted and self._scales == _UNSCALED
+            if (
+                is_whole
+                and find_metric("metric", limit.metric)[1].unit == "count"
+                and 0 < limit.bound < 1
+            ):
+                raise ValueError(
+                    f"{limit.metric} is a number of rows, so {limit.bound:g} is less than one row. "
+                    "For a share, limit a rate such as flag_rate."
+                )
         return search.best(self, *self._objective(metric), limits)
 
     def _matching(self, other: "Evaluation", thresholds: Floats) -> Floats:
@@ -426,8 +438,14 @@ class Evaluation:
         return float(rules.rule_thresholds(given, self._counts.precision)[0])
 
     def flag(self, scores: Column, threshold: float, *, data: Any = None) -> Mask:
-        """True for each flagged score. Missing ones are refused, or masked if `missing="drop"`."""
-        values = read_scores("scores", resolve("scores", scores, data), self._classes)
+        """True for each flagged score. Missing ones are refused, or masked if `missing="drop"`.
+
+        After `from_estimator`, both columns of `predict_proba` may be passed as they come.
+        """
+        given = as_array("scores", resolve("scores", scores, data))
+        if self._origin and self._origin.method == "predict_proba" and given.shape[1:] == (2,):
+            given = given[:, self._origin.column]
+        values = read_scores("scores", given, self._classes)
         absent = find_incomplete({"scores": find_missing("scores", values)}, self._missing)
         with np.errstate(over="ignore"):
             upper = values >= self._rule_threshold(threshold)

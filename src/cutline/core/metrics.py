@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -63,6 +64,9 @@ METRICS: dict[str, Metric] = {
     "flagged": Metric("Rows flagged", "count", lambda c: c.tp + c.fp),
     "approved": Metric("Rows approved", "count", lambda c: c.fn + c.tn),
     "profit": Metric("Profit", "money", lambda c: _sum(" ".join(CELLS), "_money")),
+    "profit_per_row": Metric(
+        "Profit per row", "money", lambda c: c.profit / (c.flagged + c.approved)
+    ),
 }
 
 SYNONYMS = {"tpr": "recall", "false_positive_rate": "fpr"}
@@ -71,6 +75,13 @@ CELL_METRICS = {
     "fp": Metric("False positives", "count", lambda c: c.fp, lower_is_better=True),
     "fn": Metric("False negatives", "count", lambda c: c.fn, lower_is_better=True),
     "tn": Metric("True negatives", "count", lambda c: c.tn),
+}
+
+CELL_METRICS |= {
+    f"{cell}_amount": Metric(
+        f"{cell.upper()} amount", "money", attrgetter(f"{cell}_amount"), metric.lower_is_better
+    )
+    for cell, metric in CELL_METRICS.items()
 }
 
 # Each class's weights are scaled so that the total stays and positives make up `target_rate`.
@@ -166,6 +177,11 @@ def read_payoff(argument: str, payoff: Payoff | None) -> dict[str, float]:
     by_cell = {str(cell).strip().lower(): value for cell, value in payoff.items()}
     for cell in by_cell:
         check_choice(f"A key of {argument}", cell, CELLS)
+        if np.ndim(by_cell[cell]):
+            raise TypeError(
+                f"{argument}[{cell!r}] must be one number. For money that differs by row, pass "
+                f'amount= and payoff_per_amount={{"{cell}": -1}}.'
+            )
     return {cell: check_number(f"{argument}[{cell!r}]", value) for cell, value in by_cell.items()}
 
 

@@ -1,5 +1,6 @@
 """Long work is a generator, so that its caller can show progress, pause it or drop it."""
 
+import sys
 from collections.abc import Generator
 from typing import TypeAlias, TypeVar
 
@@ -7,12 +8,15 @@ T = TypeVar("T")
 Job: TypeAlias = Generator[float, None, T]
 """Yields the share that is done, and returns the result."""
 
+_BAR = "{l_bar}{bar}| {remaining} left"
+
 
 def finish(job: Job[T], label: str) -> T:
-    """Run a job to its end, with a progress bar once it has taken a second."""
+    """Run a job to its end, with a progress bar once it has taken a few seconds."""
     from tqdm import tqdm
 
-    with tqdm(total=1.0, desc=label, delay=1, leave=False, bar_format="{l_bar}{bar}|") as bar:
+    # Notebooks paint stderr as a warning, and would keep the empty strip.
+    with tqdm(total=1.0, desc=label, delay=3, leave=False, bar_format=_BAR, file=sys.stdout) as bar:
         while True:
             try:
                 bar.update(next(job) - bar.n)

@@ -153,7 +153,8 @@ def read_scores(argument: str, column: Column, classes: Classes) -> Floats:
     if array.shape[1] != 2 or not classes.zero_one_like:
         raise ValueError(
             f"{argument} has shape {array.shape}, and the labels do not say which column scores "
-            f"the positive class. Pass that one column, as in {argument}[:, 1]."
+            f"the positive class. Pass that one column of {argument}: they are in the order of "
+            "the model's classes_, so it is not always the second."
         )
     low, high = (as_numbers(argument, array[:, side]) for side in (0, 1))
     if (np.abs(low + high - 1) > 1e-3).any():

@@ -266,13 +266,14 @@ class ThresholdWidget(anywidget.AnyWidget):
 
     def _build_scene(self) -> None:
         ev = self._model.ev.at_base_rate(self.base_rate)
+        shown = [*self._own.values(), *(m for m in self.metrics or () if isinstance(m, str))]
         self._scene = scene = Scene(
             self._model,
             list(self._models.values()),
             ev.with_payoff(self.payoff, self.payoff_per_amount),
             self.bands,
             self.intervals,
-            needs_amounts=bool(self.payoff_per_amount) or '_amount"' in json.dumps(self._own),
+            needs_amounts=bool(self.payoff_per_amount) or '_amount"' in json.dumps(shown),
         )
         self._resampling = Task("Resampling", scene.resample) if self.intervals else None
 

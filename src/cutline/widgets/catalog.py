@@ -1,6 +1,7 @@
 """The metrics that a widget lists: built-in ones by name, and the user's own."""
 
 from collections.abc import Callable, Collection, Mapping
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from ..core.formulas import Formula, Tree, trace
@@ -19,7 +20,8 @@ def read_choices(metrics: Any, names: Collection[str]) -> list[Choice] | None:
     for entry in [metrics] if isinstance(metrics, str) else metrics:
         match entry:
             case str():
-                choices.append(find_metric("An entry of metrics", entry)[0])
+                choices.append(name := find_metric("An entry of metrics", entry)[0])
+                trace(attrgetter(name), names)  # refuses an amount where there are none
             case (str() as label, Callable() as formula):
                 if label in (*names, "threshold", *own_formulas(choices, names)):
                     raise ValueError(f"metrics: the name {label!r} is taken. Choose another.")
