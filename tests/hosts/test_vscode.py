@@ -1,7 +1,6 @@
 """VS Code's real notebook webview, through code-server, with exports as saved outputs."""
 
 import json
-import os
 import shutil
 import time
 from contextlib import contextmanager
@@ -33,6 +32,13 @@ SETTINGS = {
 THEMES = {"light": "Default Light Modern", "dark": "Default Dark Modern"}
 
 
+def code_server():
+    """The command. conda-forge's launcher script would leave the server running when stopped."""
+    program = Path(shutil.which("code-server") or ROOT / ".code-server" / "bin" / "code-server")
+    entry = program.parents[1] / "share" / "code-server" / "out" / "node" / "entry.js"
+    return [program.with_name("node"), entry] if entry.exists() else [program]
+
+
 def export(kind, folder):
     return checks.build(kind).to_html(folder / "export.html").read_text("utf-8")
 
@@ -54,7 +60,6 @@ def open_as_notebook(page, name):
 @contextmanager
 def open_outputs(page, folder, theme, outputs):
     """Open a notebook whose cells have these HTML outputs. Yields the webview that shows them."""
-    program = shutil.which("code-server") or ROOT / ".code-server" / "bin" / "code-server"
     work, user = folder / "work", folder / "data" / "User"
     work.mkdir()
     user.mkdir(parents=True)
@@ -67,14 +72,12 @@ def open_outputs(page, folder, theme, outputs):
     ]
     nbformat.write(v4.new_notebook(cells=cells), work / "saved.ipynb")
     command = [
-        *(program, "--bind-addr", "127.0.0.1:{port}", "--auth", "none"),
+        *(*code_server(), "--bind-addr", "127.0.0.1:{port}", "--auth", "none"),
         *("--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"),
         *("--disable-proxy", "--config", folder / "config.yaml", "--user-data-dir", user.parent),
         *("--extensions-dir", folder / "extensions"),
     ]
-    # conda-forge's launcher takes `node` from the PATH, and needs the one beside it.
-    path = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"
-    own = {"HOME": str(folder), "PATH": path, "EXTENSIONS_GALLERY": "{}"}
+    own = {"HOME": str(folder), "EXTENSIONS_GALLERY": "{}"}
     with serve(command, folder, own) as address:
         page.goto(f"{address}/?folder={work}")
         open_as_notebook(page, "saved.ipynb")
