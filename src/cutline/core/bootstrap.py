@@ -60,7 +60,7 @@ class _Urn:
         elif tally.rows is not None:
             raise ValueError(
                 "A bootstrap with sample_weight or amount needs single rows, which a lazy frame "
-                "keeps in its engine. Collect the frame first. The other intervals need no bootstrap."
+                "keeps in its engine. Collect the frame first; other intervals need no bootstrap."
             )
         else:
             self.rows = np.ones(self.size, np.intp)
