@@ -121,6 +121,7 @@ export function useSession(model: Model): Session {
 
   function moveTo(target: number) {
     latestSearch.current = null;
+    setSnapped(null);
     if (held.current !== null) held.current = target;
     set("threshold", target);
   }
@@ -133,7 +134,6 @@ export function useSession(model: Model): Session {
     // The kernel may only have been busy since the widget appeared.
     await kernel.ask({ ask: "hello" });
     if (model.get("threshold") === stop) moveTo(typed);
-    setSnapped(null);
   }
 
   function hold(holding: boolean) {

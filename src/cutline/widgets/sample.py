@@ -121,7 +121,7 @@ def _holdouts(
         return {}
     if isinstance(holdout, Evaluation):
         return {names[0]: holdout}
-    if isinstance(holdout, Mapping) and any(isinstance(v, Evaluation) for v in holdout.values()):
+    if isinstance(holdout, Mapping) and all(isinstance(v, Evaluation) for v in holdout.values()):
         return _per_model("holdout", holdout, names)
     per_row = [options[name] for name in ("sample_weight", "amount") if name in options]
     if not all(

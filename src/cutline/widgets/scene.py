@@ -120,13 +120,13 @@ class Scene:
         return {"sums": self._sums(rival.ev, matched) | {"threshold": matched}, "swaps": swaps}
 
     def _literals(self, thresholds: Floats) -> dict[str, str]:
-        """The rule's literal, by index, wherever it is not simply the threshold."""
+        """The rule's literal, by index, wherever the page would not spell it the same way."""
         precision = self.ev._counts.precision
         numbers = rules.rule_thresholds(thresholds, precision).tolist()
         return {
             str(index): text
             for index, (threshold, number) in enumerate(zip(thresholds, numbers, strict=True))
-            if (text := rules.literal(number, precision)) != typed(threshold)
+            if (text := rules.literal(number, precision)) != typed(threshold) or "e" in text
         }
 
     def table(self, thresholds: Floats) -> dict[str, Any]:

@@ -1,0 +1,117 @@
+"""Each kind of input gets the same answer through every widget as through `Evaluation`."""
+
+import io
+from decimal import Decimal
+
+import duckdb
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import cutline as cl
+from cutline.core.lazy import binning
+from tests import reference
+from tests.widgets.wire import exported, sent
+
+Y, P = [0, 1, 0, 1, 1], [0.1, 0.4, 0.6, 0.5, 0.9]
+TEXT = ["good", "Bad", "GOOD ", " bad", "BAD"]
+
+ACCEPTED = {
+    "ties": ([0, 0, 1, 0, 1, 1], [0.1, 0.1, 0.1, 0.2, 0.2, 0.3], {}, 13 / 18),
+    "tiny scores": ([0, 1, 0, 1], [1e-15, 3e-15, 2e-15, 4e-15], {}, 1),
+    "constant score": ([1] + [0] * 9, [0.3] * 10, {}, 0.5),
+    "certain and wrong": ([0, 1, 0, 1], [1, 0.8, 0.1, 0.7], {}, 0.5),
+    "zero weight": (
+        [0, 1, 0, 1, 0],
+        [0.2, 0.4, 0.5, 0.7, 0.9],
+        {"sample_weight": [1, 2, 1, 1, 0]},
+        2 / 3,
+    ),
+    "narrow types": (
+        np.uint8(Y),
+        np.uint8([0, 1, 0, 1, 1]),
+        {"sample_weight": np.float32([2**24, 1, 1, 1, 1])},
+        1,
+    ),
+    "dropped": (Y, [0.1, None, 0.6, 0.5, 0.9], {"missing": "drop"}, 0.75),
+    "masked": (Y, np.ma.array(P, mask=[0, 1, 0, 0, 0]), {"missing": "drop"}, 0.75),
+    "labels as typed": (TEXT, P, {"pos_label": "bad"}, 2 / 3),
+    "numbers as text": (list(map(str, Y)), ["0.1", Decimal("0.4"), " 0.6", 0.5, "9e-1"], {}, 2 / 3),
+    "one column": (np.c_[Y], np.c_[P], {}, 2 / 3),
+    "predict_proba": (Y, np.c_[1 - np.array(P), P], {}, 2 / 3),
+    "unrelated indexes": (pd.Series(Y, index=range(10, 15)), pd.Series(P), {}, 2 / 3),
+    "pandas": (
+        pd.Series(TEXT, dtype="category"),
+        pd.Series(P, dtype="Float64"),
+        {"pos_label": "bad"},
+        2 / 3,
+    ),
+    "polars": (pl.Series(Y).cast(bool), pl.Series(P, dtype=pl.Float32), {}, 2 / 3),
+    "pyarrow": (pa.chunked_array([Y]), pa.array(P), {}, 2 / 3),
+}
+
+REFUSED = {
+    "pos_label": (TEXT, P, {}),
+    "negative value": (Y, P, {"sample_weight": [1, -1, 1, 1, 1]}),
+    "1 missing value, at position 1": (Y, [0.1, np.nan, 0.6, 0.5, 0.9], {}),
+    "infinite": (Y, [0.1, np.inf, 0.6, 0.5, 0.9], {}),
+    "one class": ([0] * 5, P, {}),
+    "no rows": ([], [], {}),
+    "another order": (pd.Series(Y, index=[2, 3, 0, 1, 4]), pd.Series(P), {}),
+    "shape": (TEXT, np.c_[P, P], {"pos_label": "bad"}),
+    "two labels": ([*TEXT[:4], "unsure"], P, {"pos_label": "bad"}),
+    "'0,31'": (Y, ["0,31", *P[1:]], {}),
+    "'31%'": (Y, ["31%", *P[1:]], {}),
+    "swapped": (P, Y, {}),
+    "lengths": (Y, P[1:], {}),
+    "Did you mean 'score'": ("y", "scroe", {"data": {"y": Y, "score": P}}),
+}
+
+
+@pytest.mark.parametrize("kind", ACCEPTED)
+def test_accepted(Widget, kind, tmp_path):
+    y, s, options, auc = ACCEPTED[kind]
+    w = Widget(y, s, **options)
+    assert w.point == cl.Evaluation(y, s, **options).at(w.threshold)
+    for data in (sent(w), exported(w, tmp_path)["_data"]):
+        assert data["figures"]["auc"] == pytest.approx(auc)
+        assert data["dropped"] == ("missing" in options)
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_refused(Widget, message):
+    y, s, options = REFUSED[message]
+    with pytest.raises(ValueError, match=message):
+        Widget(y, s, **options)
+
+
+@pytest.mark.parametrize("read", [pd.read_csv, pl.read_csv])
+def test_a_saved_table_gives_the_same_or_names_the_cause(Widget, loans, read):
+    def widget(**how):
+        text = loans.to_pandas().to_csv(index=False, **how)
+        return Widget("bad", "pd_gbm", data=read(io.BytesIO(text.encode())), segments="housing")
+
+    assert (
+        widget(quoting=1, lineterminator="\r\n").point == Widget("bad", "pd_gbm", data=loans).point
+    )
+    with pytest.raises(ValueError, match="separator"):
+        widget(sep=";")
+    with pytest.raises(ValueError, match="decimal point"):
+        widget(decimal=",")
+
+
+def test_a_binned_lazy_frame_opens_drags_and_exports(Widget, monkeypatch, tmp_path):
+    monkeypatch.setattr(binning, "EXACT_UP_TO", 1_000)
+    y, s = cl.simulate(60_000, 0.3)
+    p = 1 / (1 + np.exp(-s))
+    frame = pa.table({"y": y, "a": p, "b": p.round(1), "part": np.arange(len(y)) % 3})
+    relation = duckdb.connect().from_arrow(frame)
+    w = Widget("y", ["a", "b"], data=relation, segments="part", threshold=0.4321987)
+    assert (w.point.tp, w.point.fp) == tuple(reference.cells(y, p, 0.4321987).values())[:2]
+    data = exported(w, tmp_path)["_data"]
+    below = [y[p < threshold].sum() for threshold in data["stops"]["thresholds"]]
+    assert data["stops"]["main"]["pos_weight_below"].tolist() == below
+    assert 0 < data["figures"]["error_bound"] < 1e-4
+    assert data["rivals"][0]["test"] == "unpaired DeLong"
