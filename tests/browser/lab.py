@@ -106,6 +106,8 @@ class Lab:
             }"""
         )
         self.value("1")
+        # Until Lab has the kernel's description, it does not know that there are subshells.
+        self.page.wait_for_function(f"{_KERNEL}.info")
 
     def reset(self):
         self.page.mouse.up()
@@ -200,8 +202,8 @@ class Lab:
         self.expect(f"{{key: getattr({name}.point, key) for key in {list(shown)}}}", shown)
         assert self.value(f"{name}.threshold") == shown["threshold"]
 
-    def sleep(self, first="", then=""):
-        """Start a cell that runs `first`, sleeps until `wake`, and runs `then`. Returns it."""
+    def sleep(self, first=""):
+        """Start a cell that runs `first` and then sleeps until `wake`. Returns it."""
         self._alarm = self.server.folder / f"asleep{next(_numbers)}"
         cell = self.start(
             f"""
@@ -210,7 +212,6 @@ class Lab:
             alarm.touch()
             while alarm.exists():
                 time.sleep(0.05)
-            {then}
             """
         )
         self.until(self._alarm.exists, True)

@@ -38,6 +38,7 @@ class Story:
         }
         self.scores = {name: self.draw_scores(self.y, way) for name, way in self.ways.items()}
         self.later_y = random.permutation(300) < 70
+        self.later_amounts = None if self.amounts is None else np.arange(300) * 7
         self.later = {
             name: self.draw_scores(self.later_y, way)
             for name, way in self.ways.items()
@@ -58,7 +59,9 @@ class Story:
     def widget(self):
         own = ["precision", "mcc", "bad_rate", "lift", "profit", ("F2", f2)]
         holdouts = {
-            name: cl.Evaluation(self.later_y, scores, higher_is=self.ways[name])
+            name: cl.Evaluation(
+                self.later_y, scores, higher_is=self.ways[name], amount=self.later_amounts
+            )
             for name, scores in self.later.items()
         }
         return self.kind(
@@ -194,7 +197,8 @@ def check_segments(story, root, threshold):
 def check_holdout(story, root, threshold):
     table = open_details(root, "Holdout")
     y, scores, way = story.later_y, story.later[story.focus], story.ways[story.focus]
-    later = reference.metrics(reference.cells(y, scores, threshold, way, base_rate=story.base_rate))
+    cells = reference.cells(y, scores, threshold, way, None, story.later_amounts, story.base_rate)
+    later = reference.metrics(cells, story.payoff, story.per_amount)
     assert_among(table["Holdout"], later | {"gini": 2 * reference.wins(y, scores, way).mean() - 1})
     assert_among(table["First sample"], story.figures(threshold) | {"gini": 2 * story.auc() - 1})
 

@@ -175,7 +175,7 @@ def test_the_workbench_report_states_rule_assumptions_and_tables(page, export):
     assert page.title() == "Cutoff for spring"
     expect(root.get_by_role("heading", level=1)).to_have_text("Cutoff for spring")
     assert set(root.get_by_role("heading", level=2).all_text_contents()) >= {
-        *("Rule", "Assumptions", "Gains table", "Models", "Segments", "Holdout")
+        *("Rule on champion", "Assumptions", "Gains table", "Models", "Segments", "Holdout")
     }
     report = root.locator("[data-report]")
     for words in ("Approve below 0.4", w.to_sql(), "3,000 rows", "Payoff per row"):

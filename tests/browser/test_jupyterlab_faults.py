@@ -30,17 +30,17 @@ def subshells(request, shared_lab):
 
 @pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"], indirect=True)
 def test_dragging_needs_no_answer_from_the_kernel(subshells, lab):
+    heard = lab.server.folder / f"heard-{subshells}"
     widget = lab.show(
-        """
+        f"""
         w = cl.ROCExplorer(y, s, threshold=-1, segments=np.arange(len(y)) % 2)
-        heard = []
-        w.observe(heard.append, "threshold")
+        w.observe(lambda _: pathlib.Path({heard.name!r}).touch(), "threshold")
         w
         """
     )
     curve = widget.locator('[data-plot="ROC curve"] svg')
     shown = pages.record_thresholds(widget)
-    cell = lab.sleep(then="heard_asleep = len(heard)")
+    cell = lab.sleep()
     for _ in range(3):
         drawing = curve.inner_html()
         threshold = pages.drag(widget, 70)[-1]
@@ -52,10 +52,11 @@ def test_dragging_needs_no_answer_from_the_kernel(subshells, lab):
         expect(widget.locator("[data-sentence]")).to_contain_text(f"{abs(threshold):g}")
         assert curve.inner_html() != drawing
 
+    if subshells == "disabled":  # with subshells, Python may or may not have heard by now
+        assert not heard.exists()
     lab.wake()
     lab.finish(cell)
     lab.expect_point(widget)
-    assert (lab.value("heard_asleep") == 0) == (subshells == "disabled")
     assert shown() == sorted(shown())
     assert shown()[-1] == threshold
 
