@@ -61,3 +61,9 @@ def test_ranking_figures_across_chunks(sign, decimals):
     ev = cl.Evaluation(y, sign * s, higher_is=direction, sample_weight=w)
     expected = [f(y, s, sample_weight=w) for f in (roc_auc_score, average_precision_score)]
     assert [ev.auc, ev.average_precision] == pytest.approx(expected, rel=1e-11)
+
+
+def test_two_large_classes_are_counted_side_by_side():
+    y, s = cl.simulate(600_000, 0.5)
+    s = s.round(6)
+    assert cl.Evaluation(y, s).auc == pytest.approx(roc_auc_score(y, s), abs=1e-12)

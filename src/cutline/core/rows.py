@@ -26,7 +26,7 @@ from .refusals import (
     one_class_left,
     tiny_weights,
 )
-from .sorting import sorted_with_order
+from .sorting import each_of_two, sorted_with_order
 from .types import Column, Floats, Ints, Mask, Missing
 
 
@@ -67,7 +67,12 @@ class Rows:
 
     def counts(self) -> Counts:
         columns = self.scores, self.weights, self.amounts
-        return Counts(*(Tally.of_rows(m, *columns) for m in (self.positive, ~self.positive)))
+        positives = int(np.count_nonzero(self.positive))
+        smaller = min(positives, len(self.positive) - positives)
+        classes = [self.positive, ~self.positive]
+        return Counts(
+            *each_of_two(lambda members: Tally.of_rows(members, *columns), classes, smaller)
+        )
 
     @cached_property
     def order(self) -> tuple[Ints, Ints]:

@@ -4,7 +4,9 @@
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +15,21 @@ from .types import Floats, Ints, Mask
 _CHUNK = 1 << 15
 """Temporaries of this length stay in the cache, and reuse memory that is already mapped."""
 _NEEDLES_PER_SEARCH = 1 << 11
+_WORTH_A_THREAD = 1 << 17
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+
+def each_of_two(
+    work: Callable[[Part], Result], parts: Sequence[Part], smaller: int
+) -> list[Result]:
+    """Side by side if even the smaller part is large, since numpy sorts and searches unlocked."""
+    if smaller < _WORTH_A_THREAD:
+        return list(map(work, parts))
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(work, parts[1])
+        return [work(parts[0]), second.result()]
 
 
 def chunks(length: int, size: int = _CHUNK) -> Iterator[slice]:
@@ -83,9 +100,15 @@ def count_below(haystack: Floats, needles: Floats) -> Ints:
     # Neighbouring needles need only a short stretch of the haystack.
     fences = [*haystack.searchsorted(needles[::_NEEDLES_PER_SEARCH]).tolist(), len(haystack)]
     below = np.empty(len(needles), np.intp)
-    for place, chunk in enumerate(chunks(len(needles), _NEEDLES_PER_SEARCH)):
-        start, end = fences[place : place + 2]
-        np.add(haystack[start:end].searchsorted(needles[chunk]), start, out=below[chunk])
+    searches = list(enumerate(chunks(len(needles), _NEEDLES_PER_SEARCH)))
+
+    def search(some: list[tuple[int, slice]]) -> None:
+        for place, chunk in some:
+            start, end = fences[place : place + 2]
+            np.add(haystack[start:end].searchsorted(needles[chunk]), start, out=below[chunk])
+
+    half = len(searches) // 2
+    each_of_two(search, [searches[:half], searches[half:]], len(needles) // 2)
     return below
 
 
