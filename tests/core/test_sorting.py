@@ -63,7 +63,9 @@ def test_ranking_figures_across_chunks(sign, decimals):
     assert [ev.auc, ev.average_precision] == pytest.approx(expected, rel=1e-11)
 
 
-def test_two_large_classes_are_counted_side_by_side():
-    y, s = cl.simulate(600_000, 0.5)
-    s = s.round(6)
-    assert cl.Evaluation(y, s).auc == pytest.approx(roc_auc_score(y, s), abs=1e-12)
+@pytest.mark.parametrize(("base_rate", "weighted"), [(0.5, False), (0.05, False), (0.05, True)])
+def test_samples_large_enough_for_two_threads(base_rate, weighted):
+    y, s = cl.simulate(600_000, base_rate)
+    s, weights = s.round(6), np.random.default_rng(0).lognormal(size=len(y)) if weighted else None
+    expected = roc_auc_score(y, s, sample_weight=weights)
+    assert cl.Evaluation(y, s, sample_weight=weights).auc == pytest.approx(expected, abs=1e-12)

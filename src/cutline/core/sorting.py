@@ -4,6 +4,7 @@
 """
 
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -25,7 +26,7 @@ def each_of_two(
     work: Callable[[Part], Result], parts: Sequence[Part], smaller: int
 ) -> list[Result]:
     """Side by side if even the smaller part is large, since numpy sorts and searches unlocked."""
-    if smaller < _WORTH_A_THREAD:
+    if smaller < _WORTH_A_THREAD or (os.cpu_count() or 1) < 2:
         return list(map(work, parts))
     with ThreadPoolExecutor(1) as pool:
         second = pool.submit(work, parts[1])
