@@ -106,7 +106,7 @@ export function PairsPlot({ s, pairs }: { s: Session; pairs: ReturnType<typeof u
         )}
         <Legend frame={frame} corner="bottom right" entries={legend} />
       </Plot>
-      <p class="cl-outcome" data-pairs={drawn.length} {...exactly(last?.share ?? Number.NaN)}>
+      <p class="cl-two-lines" data-pairs={drawn.length} {...exactly(last?.share ?? Number.NaN)}>
         {last ? (
           <>
             {verdict(last.lead)} Wins so far: <b>{show(last.share, "percent")}</b> of{" "}

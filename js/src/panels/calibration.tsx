@@ -44,8 +44,7 @@ export function Verdict({ s, calibration: { raw, repairs, errors, figures } }: P
       <b>{raw.verdict}.</b>{" "}
       {repair && (
         <>
-          {capitalized(method)} recalibration is <b>{repair.change}</b> by Brier score (
-          {repair.measured_on}).{" "}
+          {capitalized(method)} recalibration is <b>{repair.change}</b> by Brier score.{" "}
         </>
       )}
       <span class="cl-warning">
@@ -143,8 +142,8 @@ export function BeforeAndAfter({ s, calibration }: Props) {
       </Grid>
       {method === "raw" && <Evidence figures={calibration.figures} />}
       {repair && (
-        <p class="cl-caption" data-recalibrated {...exactly(atCutoff, s.pending)}>
-          Recalibrated, rows at the cutoff have a probability of{" "}
+        <p class="cl-caption cl-two-lines" data-recalibrated {...exactly(atCutoff, s.pending)}>
+          {capitalized(repair.measured_on)}. Recalibrated, rows at the cutoff have a probability of{" "}
           <b>{reading(atCutoff, "percent", s.pending)}</b>.
         </p>
       )}

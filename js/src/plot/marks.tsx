@@ -25,7 +25,7 @@ export function pathThrough(
 /** A closed shape between two paths, the second drawn backwards. */
 export const between = (path: string, back: string) => path && `${path}L${back.slice(1)}Z`;
 
-const CHARACTER_WIDTH = 6.9;
+const CHARACTER_WIDTH = 7.3;
 
 interface TagProps {
   frame: Frame;
