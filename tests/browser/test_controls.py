@@ -205,3 +205,33 @@ def test_a_removed_view_stops_listening(page, connect):
     page.evaluate("host.remove()")
     page.wait_for_function("host.listeners() === 0")
     expect(page.locator(".cutline")).to_have_count(0)
+
+
+def test_a_goal_speaks_only_for_what_is_in_its_boxes(connect):
+    bridge = connect(cl.ROCExplorer(*cl.simulate(20_000)))
+    root, goal = bridge.root, bridge.root.locator('[data-panel="goal"]')
+    pages.button(root, "Goal").click()
+    root.get_by_label("Metric to limit").select_option("flagged")
+    pages.type_into(root, "Limit", "1,000")
+    bridge.settle()
+    assert 990 < bridge.widget.point.flagged <= 1_000
+    expect(goal).to_contain_text("Met")
+    root.get_by_label("Kind of limit").select_option("least")
+    expect(goal).not_to_contain_text("Met,")
+    before = bridge.widget.threshold
+    pages.type_into(root, "Limit", "5 k")
+    pages.button(root, "Find").click()
+    bridge.settle()
+    assert bridge.widget.threshold == before
+
+
+def test_payoffs_start_from_amounts_and_a_wrong_sign_is_pointed_out(connect):
+    loans = cl.datasets.german_credit()
+    bridge = connect(cl.KSCutoffPicker("bad", "pd_gbm", data=loans, amount="amount"))
+    pages.button(bridge.root, "Payoffs").click()
+    pages.type_into(bridge.root, "FN per unit of amount", 0.5)
+    bridge.settle()
+    approved = loans["pd_gbm"] < bridge.widget.threshold
+    expected = 0.5 * loans["amount"][approved & (loans["bad"] == 1)].sum()
+    assert pages.metric(bridge.root, "profit") == expected
+    expect(bridge.root).to_contain_text("Write costs as negative numbers")

@@ -107,3 +107,40 @@ def test_a_refused_export_leaves_the_file_alone(tmp_path):
     assert path.read_text() == "kept"
     with pytest.raises(ValueError, match=r"end in \.html"):
         cl.ROCExplorer(*cl.simulate(100)).to_html(tmp_path / "loans.csv")
+
+
+@pytest.mark.parametrize(("rival", "way"), [("points", "negative"), ("pd_gbm", "positive")])
+def test_subtracting_a_rival_reveals_no_small_group(loans, tmp_path, rival, way):
+    w = cl.KSCutoffPicker("bad", ["pd_logit", rival], data=loans, higher_is={rival: way})
+    stops = exported(w, tmp_path)["_data"]["stops"]
+    cuts = stops["rivals"][0]["sums"]["threshold"]
+    shown = ~np.isnan(cuts)
+    mine = np.array([reference.flags(loans["pd_logit"], t) for t in stops["thresholds"][shown]])
+    theirs = np.array([reference.flags(loans[rival], t, way) for t in cuts[shown]])
+    assert shown.sum() > 3
+    for swapped in (mine & ~theirs, theirs & ~mine):
+        assert not set(swapped.sum(axis=1)) & set(range(1, 10))
+    for running in (mine & theirs, mine | theirs):
+        assert steps(running.sum(axis=1)).min() >= 10
+
+
+def test_repaired_bins_end_at_raw_stops_when_one_map_made_them(loans, tmp_path):
+    y, p = loans["bad"], loans["pd_gbm"]
+    w = cl.CalibrationWidget(y[500:], p[500:], fit_on=cl.Evaluation(y[:500], p[:500]))
+    state = exported(w, tmp_path)
+    for curves in state["_calibration"]["repairs"].values():
+        assert set(curves["bins"]["rows"].cumsum()) <= set(
+            rows_below(state["_data"]["stops"]["main"])
+        )
+
+
+def test_a_tiny_holdout_is_left_out_and_moved_edges_are_owned_up_to(loans, tmp_path):
+    tiny = cl.Evaluation([0, 0, 1, 0], [500, 510, 480, 530])
+    w = cl.KSCutoffPicker(
+        "bad", "points", data=loans, holdout=tiny, threshold=540, bands=[480, 520]
+    )
+    data = exported(w, tmp_path)["_data"]
+    assert (data["holdout"], data["stops"]["holdout"]) == (None, None)
+    assert data["edges"].tolist() == [480, 520]
+    w.threshold = 521
+    assert "Band edges moved to the nearest stops" in exported(w, tmp_path)["_data"]["notes"]

@@ -250,3 +250,34 @@ def test_a_holdout_can_be_a_frame_of_the_same_columns(loans):
         cl.ROCExplorer("bad", "points", data=frame, holdout=frame[["bad"]])
     with pytest.raises(TypeError, match="column names"):
         cl.ROCExplorer(frame["bad"], frame["points"], holdout=frame)
+
+
+def two_scales(loans):
+    models = {"gbm": "pd_gbm", "card": "points"}
+    return cl.KSCutoffPicker("bad", models, data=loans, higher_is={"card": "negative"})
+
+
+@pytest.mark.parametrize("names", [("threshold", "focus"), ("focus", "higher_is", "threshold")])
+def test_linked_widgets_change_focus_together(loans, names):
+    first, second, alone = (two_scales(loans) for _ in range(3))
+    for name in names:
+        traitlets.link((first, name), (second, name))
+    first.focus = alone.focus = "card"
+    assert first.point == second.point == alone.point
+
+
+@pytest.mark.parametrize("names", [("threshold", "focus"), ("focus", "threshold")])
+def test_a_threshold_set_along_with_the_focus_is_the_new_models(loans, names):
+    w, values = two_scales(loans), {"focus": "card", "threshold": 600}
+    w.set_state({name: values[name] for name in names})
+    assert (w.threshold, w.higher_is) == (600, "negative")
+    assert cells(w.point) == reference.cells(loans["bad"], loans["points"], 600, "negative")
+
+
+def test_an_own_metric_may_have_any_free_name(loans):
+    w = cl.ROCExplorer("bad", "pd_gbm", data=loans, metrics=[("pos_weight", lambda c: c.fp / c.tp)])
+    assert w.point.to_dict()["pos_weight"] == w.point.fp / w.point.tp
+
+
+def test_an_evaluation_remembers_its_column(loans):
+    assert "points >=" in cl.ROCExplorer(cl.Evaluation("bad", "points", data=loans)).to_sql()

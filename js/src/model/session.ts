@@ -89,12 +89,15 @@ function useScopes({ _data: data, base_rate, payoff, payoff_per_amount }: Traits
 function isOutdated({ _data: data, _calibration: calibration, ...traits }: Traits): boolean {
   const differs = (asked: Record<string, unknown> | null, shown: Record<string, unknown> | null) =>
     Object.entries(shown ?? {}).some(([name, value]) => `${asked?.[name]}` !== `${value}`);
+  const lacksAmounts = !data.has_amounts && Object.keys(traits.payoff_per_amount).length > 0;
   return (
+    lacksAmounts ||
     differs(traits, {
       focus: data.name,
       higher_is: data.higher_is,
       ...calibration?.computed_for,
-    }) || differs(traits.simulation, data.computed_for.simulation)
+    }) ||
+    differs(traits.simulation, data.computed_for.simulation)
   );
 }
 
@@ -120,6 +123,8 @@ export function useSession(model: Model): Session {
   const lit = explained && cellsUsed(explained.tree, now);
 
   function moveTo(target: number) {
+    // These stops are on the scale of the model that is losing the focus.
+    if (traits.focus !== data.name && kernel.live) return;
     latestSearch.current = null;
     setSnapped(null);
     if (held.current !== null) held.current = target;

@@ -79,7 +79,9 @@ export interface Data {
   reversed: boolean;
   dropped: number;
   weighted: boolean;
+  /** Amounts are sent only once a payoff or a metric uses them. */
   has_amounts: boolean;
+  could_have_amounts: boolean;
   name: string;
   models: string[];
   rivals: Rival[];
@@ -176,7 +178,7 @@ export interface Traits extends Settings {
   _offline?: boolean;
 }
 
-const ARRAYS = { u2: Uint16Array, u4: Uint32Array, f8: Float64Array };
+const ARRAYS = { u2: Uint16Array, u4: Uint32Array, f4: Float32Array, f8: Float64Array };
 
 /** A copy, since a host's view may start at an offset that a typed array cannot. */
 function bytesOf(data: string | ArrayBuffer | ArrayBufferView): Uint8Array<ArrayBuffer> {

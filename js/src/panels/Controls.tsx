@@ -5,7 +5,7 @@ import { Toggle } from "../controls/choices";
 import type { Session } from "../model/session";
 import { CopyRule } from "./CopyRule";
 import { Goal, type Wish } from "./Goal";
-import { Payoffs } from "./Payoffs";
+import { Payoffs, takesAmounts } from "./Payoffs";
 
 export function Controls({
   s,
@@ -19,7 +19,7 @@ export function Controls({
   const [chosen, choose] = useState<string | null>(null);
   const drawers = Object.entries({
     Goal: wish && <Goal s={s} usual={wish} />,
-    Payoffs: s.hasPayoff && <Payoffs s={s} />,
+    Payoffs: (s.hasPayoff || takesAmounts(s)) && <Payoffs s={s} />,
     "Copy rule": !s.traits.present && <CopyRule s={s} />,
   }).filter(([, panel]) => panel);
   const drawer = drawers.find(([name]) => name === chosen)?.[1];

@@ -21,7 +21,7 @@ const SIDES = ["pos", "neg"] as const;
 
 export function CumulativePlot({ s, main }: { s: Session; main: boolean }) {
   const { data, words } = s;
-  const { ks, profit, exact } = useOptima(s);
+  const { ks, isKS, profit, exact } = useOptima(s);
   const frame = useFrame(scoreAxis(data), linear(0, 1), { ...MARGIN, top: profit ? 34 : 20 });
   const overlays = useOverlays(s);
 
@@ -81,10 +81,7 @@ export function CumulativePlot({ s, main }: { s: Session; main: boolean }) {
         s={s}
         frame={frame}
         marks={[
-          [
-            ks,
-            `${widest < data.figures.ks - 1e-9 ? "Best stop: gap" : "KS"} ${show(widest, "ratio")}`,
-          ],
+          [ks, `${isKS ? "KS" : "Best stop: gap"} ${show(widest, "ratio")}`],
           [profit, exact ? "Most profit" : "Best stop for profit"],
         ]}
       />

@@ -15,8 +15,10 @@ export interface Wish {
 const RATES = ["recall", "precision", "approval_rate", "bad_rate", "flag_rate", "fpr"];
 
 function outcome({ found, now }: Session, wish: Wish): string {
-  if (found?.metric.name !== wish.best || found.limit?.bound !== wish.bound) return "";
-  const { metric } = found.limit;
+  if (!found?.limit) return "";
+  const { metric, sign, bound } = found.limit;
+  const sought = [found.metric.name, metric.name, sign > 0 ? "least" : "most", bound];
+  if (`${sought}` !== `${[wish.best, wish.limited, wish.side, wish.bound]}`) return "";
   const reached = `${metric.label.toLowerCase()} ${show(now.number(metric.tree), metric.unit)}`;
   if (found.reached) return `Met, with ${reached}.`;
   return `${found.exact ? "Out of reach" : "No stop reaches that"}. The nearest is ${reached}.`;

@@ -25,7 +25,7 @@ function Verdict({ s, place }: { s: Session; place: number }) {
           <p data-swap={names[side]} {...exactly(rows, s.pending)}>
             Only {names[side]} would {words.flag}{" "}
             {Number.isNaN(rows) && !s.pending ? (
-              "a few rows, too few to describe"
+              "rows that this file does not describe"
             ) : (
               <>
                 <b>{reading(rows, "count", s.pending)}</b> rows
@@ -57,13 +57,19 @@ export function Models(props: TableProps) {
     const place = data.rivals.findIndex((rival) => rival.name === name);
     const rival = data.rivals[place];
     const sums = s.table.rivals[place]?.sums;
-    const scope = rival ? s.sample(sums, rival.higher_is).at(nearestKnown(sums, s.index)) : s.now;
+    const index = rival ? nearestKnown(sums, s.index) : s.index;
+    const scope = rival ? s.sample(sums, rival.higher_is).at(index) : s.now;
     const threshold = rival ? scope.number("threshold") : s.threshold;
     const { figures, higher_is } = rival ?? data;
     return (
       <tr data-row={name} class={place === against && data.rivals.length > 1 ? "cl-selected" : ""}>
         <th scope="row">
           {swatch(modelLook(s, name))} {name}
+          {index !== s.index && (
+            <span class="cl-faint">
+              {index < 0 ? " (differs by too few rows)" : " (a stop nearby)"}
+            </span>
+          )}
         </th>
         {figureCell(figures, "auc")}
         <td>{show(figures.ks, "ratio")}</td>

@@ -4,6 +4,9 @@ import { CELLS } from "../model/printer";
 import type { Session } from "../model/session";
 import { outcomeName } from "./wording";
 
+export const takesAmounts = ({ data, kernel }: Session) =>
+  data.has_amounts || (data.could_have_amounts && kernel.live);
+
 export function Payoffs({ s }: { s: Session }) {
   const row = (trait: "payoff" | "payoff_per_amount", label: string) => (
     <div class="cl-row cl-wrap">
@@ -27,7 +30,7 @@ export function Payoffs({ s }: { s: Session }) {
         {CELLS.map((cell) => `${cell.toUpperCase()}: ${outcomeName(s, cell)}`).join(" · ")}
       </p>
       {row("payoff", "Payoff per row")}
-      {s.data.has_amounts && row("payoff_per_amount", "Per unit of amount")}
+      {takesAmounts(s) && row("payoff_per_amount", "Per unit of amount")}
     </div>
   );
 }

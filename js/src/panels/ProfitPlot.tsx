@@ -19,7 +19,7 @@ import { scoreTitle } from "./wording";
 export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
   const { data } = s;
   const { thresholds } = data.stops;
-  const { ks, profit, exact } = useOptima(s);
+  const { ks, isKS, profit, exact } = useOptima(s);
   const profits = s.stops.column("profit");
   const [worst = 0, most = 0] = useMemo(() => extent(profits), [profits]);
   const ends = [profits[0], profits[profits.length - 1]];
@@ -85,7 +85,7 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
           s={s}
           frame={frame}
           marks={[
-            [ks, "KS cutoff"],
+            [ks, isKS ? "KS cutoff" : "Best stop for KS"],
             [profit, exact ? "Most profit" : "Best stop for profit"],
           ]}
         />
@@ -102,9 +102,9 @@ export function ProfitPlot({ s, main }: { s: Session; main: boolean }) {
         <p class="cl-caption" data-caption="profit">
           {exact ? "The most is " : "The best of the stops is "}
           <b>{show(best.best_profit, "money")}</b>, against {show(nobody, "money")} with nobody{" "}
-          {s.words.flagged}; choosing KS costs <b>{show(lost, "money")}</b>. Shaded,{" "}
-          {inFull(near[0])} to {inFull(near[near.length - 1])}: within{" "}
-          {100 * s.stops.number("near_best")}% of the best.
+          {s.words.flagged}; choosing {isKS ? "KS" : "the best stop for KS"} costs{" "}
+          <b>{show(lost, "money")}</b>. Shaded, {inFull(near[0])} to {inFull(near[near.length - 1])}
+          : within {100 * s.stops.number("near_best")}% of the best.
         </p>
       )}
     </div>

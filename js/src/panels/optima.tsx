@@ -15,7 +15,10 @@ export function useOptima(s: Session) {
         : { name, threshold: s.data.stops.thresholds[index], there: s.stops.at(index) };
     };
     const exact = s.data.complete || (s.settled && !s.traits._offline);
-    return { ks: find("ks"), profit: s.hasPayoff ? find("profit") : null, exact };
+    const ks = find("ks");
+    // An export may have merged the KS cutoff away.
+    const isKS = !!ks && ks.there.number("ks") > s.data.figures.ks - 1e-9;
+    return { ks, isKS, profit: s.hasPayoff ? find("profit") : null, exact };
   }, [s.stops]);
 }
 

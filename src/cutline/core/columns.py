@@ -61,6 +61,12 @@ def resolve(argument: str, column: Column, data: Any) -> Column:
     return data[find_column(argument, column, names)]
 
 
+def column_name(column: Column) -> str | None:
+    """The name that a column was given by, or that it carries."""
+    name = column if isinstance(column, str) else getattr(column, "name", None)
+    return name if isinstance(name, str) and name and "\0" not in name else None
+
+
 def pandas_index(column: Column) -> Any:
     deps = nw.dependencies
     is_pandas = deps.is_pandas_series(column) or deps.is_pandas_dataframe(column)

@@ -9,7 +9,7 @@ import numpy as np
 from . import bands, bootstrap, comparison, estimators, reports, rules, search
 from .bands import Bins
 from .checks import check_choice, check_number, check_share
-from .columns import as_array, find_missing, resolve
+from .columns import as_array, column_name, find_missing, resolve
 from .comparison import Comparison
 from .counts import Counts, Sums
 from .formulas import Formula, Scope, Tree, trace
@@ -57,6 +57,7 @@ class Evaluation:
 
     _origin: estimators.Origin | None = None
     _missing: Missing = "raise"
+    _column: str | None = None
     _scales: dict[str, float] = _UNSCALED
     _target_rate: float | None = None
     _payoff: dict[str, float]
@@ -90,7 +91,7 @@ class Evaluation:
             amount=amount,
             missing=missing,
         )
-        self._missing = missing
+        self._missing, self._column = missing, column_name(y_score)
         self._load(source, source.counts(), higher_is)
         self._set_payoff(payoff, payoff_per_amount)
 

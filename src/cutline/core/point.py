@@ -1,10 +1,10 @@
 """One threshold and everything that follows from it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from .checks import suggestion
-from .formulas import Formula, Scope, trace
+from .formulas import Formula, Scope, Tree, trace
 from .metrics import CELLS, METRICS
 from .table import readable, typed
 
@@ -15,10 +15,16 @@ class OperatingPoint:
     `tp`, `fp`, `fn` and `tn` are ints when they are whole. An undefined metric is NaN.
     """
 
-    __slots__ = ("_names", "_scope", "_threshold")
+    __slots__ = ("_names", "_own", "_scope", "_threshold")
 
-    def __init__(self, threshold: float, scope: Scope, names: Collection[str]):
-        self._threshold, self._scope, self._names = threshold, scope, names
+    def __init__(
+        self,
+        threshold: float,
+        scope: Scope,
+        names: Collection[str],
+        own: Mapping[str, Tree] | None = None,
+    ):
+        self._threshold, self._scope, self._names, self._own = threshold, scope, names, own or {}
 
     @property
     def threshold(self) -> float:
@@ -27,20 +33,22 @@ class OperatingPoint:
     def __getattr__(self, name: str) -> float:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name in self._own:
+            return float(self._scope[self._own[name]])
         if name not in self._names:
             raise AttributeError(f"There is no metric {name!r}. {suggestion(name, self._names)}")
         value = float(self._scope[name])
         return int(value) if name in CELLS and value.is_integer() else value
 
     def __dir__(self) -> list[str]:
-        return ["threshold", "compute", "to_dict", *self._names]
+        return ["threshold", "compute", "to_dict", *self._names, *self._own]
 
     def compute(self, formula: Formula) -> float:
         """A metric of your own, such as `lambda c: 5 * c.tp / (5 * c.tp + 4 * c.fn + c.fp)`."""
         return float(self._scope[trace(formula, self._names)])
 
     def to_dict(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("threshold", *CELLS, *METRICS)}
+        return {name: getattr(self, name) for name in ("threshold", *CELLS, *METRICS, *self._own)}
 
     def _identity(self) -> str:
         # As text, so that an undefined profit equals itself.

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.counts import Counts
 from ..core.decimals import shortest_between
+from ..core.refusals import LARGEST_NUMBER
 from ..core.types import Floats
 
 Kind: TypeAlias = Literal["linear", "log", "logit"]
@@ -58,7 +59,13 @@ def _fit(kind: Kind, samples: list[Floats]) -> tuple[Axis, float]:
         np.ptp(np.clip(m[[len(m) // 4, -len(m) // 4]], values[0], values[-1])) for m in mapped
     ]
     narrower = min((float(half) for half in halves if half), default=0.0)
-    return Axis(kind, float(raw[0]), float(raw[-1])), narrower / float(values[-1] - values[0])
+    width = float(values[-1] - values[0])
+    # The ends are rounded outwards, or an export would tell two rows' own scores.
+    with np.errstate(over="ignore"):
+        beyond = _MAPS[kind][1](values[[0, -1]] + np.array([-0.02, 0.02]) * width)
+    beyond = beyond.clip(max=10 * LARGEST_NUMBER)
+    ends = shortest_between(np.array([beyond[0], -beyond[1]]), raw[[0, -1]] * [1, -1])
+    return Axis(kind, float(ends[0]), float(-ends[1])), narrower / width
 
 
 def score_axis(counts: Counts) -> Axis:

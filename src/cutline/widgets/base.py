@@ -175,7 +175,15 @@ class ThresholdWidget(anywidget.AnyWidget):
         }
         shared |= {"data": options.get("data"), "response_method": response_method}
         if isinstance(model, Mapping):
-            by_name = {n: Evaluation.from_estimator(m, X, y, **shared) for n, m in model.items()}
+            way = shared.pop("higher_is", "positive")
+            ways = way if isinstance(way, Mapping) else dict.fromkeys(model, way)
+            by_name = {
+                name: Evaluation.from_estimator(
+                    each, X, y, higher_is=ways.get(name, "positive"), **shared
+                )
+                for name, each in model.items()
+            }
+            options["higher_is"] = ways  # so that a misspelt name is refused
             return cls(by_name, **options)
         return cls(Evaluation.from_estimator(model, X, y, **shared), **options)
 
@@ -217,6 +225,8 @@ class ThresholdWidget(anywidget.AnyWidget):
         with self.hold_sync():
             attributes, values = dict(vars(self)), self._trait_values | {name: change["old"]}
             try:
+                # First, since another change in the same batch is meant for the new model.
+                carried = self._change_focus() if self.focus != self._model.name else []
                 self._follow(name)
             except BaseException:
                 # Interrupted, or refused by an engine: go back to the last state that was whole.
@@ -227,12 +237,13 @@ class ThresholdWidget(anywidget.AnyWidget):
                 self._announce()
             finally:
                 super().notify_change(change)
+                # Last, so that a linked widget has changed its own focus by then.
+                for other in carried:
+                    self._notify_trait(other, values[other], getattr(self, other))
 
     def _follow(self, name: str) -> None:
         if name == "threshold":
             self._move()
-        elif name == "focus":
-            self._change_focus()
         elif name == "simulation":
             self._replace_model(simulated_model(self.simulation or {}))
         elif name == "higher_is":
@@ -249,15 +260,21 @@ class ThresholdWidget(anywidget.AnyWidget):
             self._build_scene()
             self._publish()
 
-    def _change_focus(self) -> None:
-        """The new model takes over at the flag rate at which it was held."""
-        model = self._models[self.focus]
-        (threshold,) = self._scene.matched(model, np.array([self.threshold]))
-        self._model = model
-        self._build_scene()
-        with self.hold_trait_notifications():
-            self.threshold, self.higher_is = threshold, model.ev.higher_is
-            self._publish()
+    def _change_focus(self) -> list[str]:
+        """The new model takes over at the flag rate at which it was held.
+
+        Returns the traits that this changed, whose observers are yet to be told.
+        """
+        model, carried = self._models[self.focus], dict[str, Any]()
+        if self.higher_is == self._model.ev.higher_is:
+            carried["higher_is"] = model.ev.higher_is
+        model = model.with_direction(carried.get("higher_is", self.higher_is))
+        if self.threshold == self._point.threshold:
+            carried["threshold"] = self._scene.matched(model, np.array([self.threshold])).item()
+        changed = [name for name, value in carried.items() if value != getattr(self, name)]
+        self._trait_values.update(carried)
+        self._replace_model(model)
+        return changed
 
     def _describe(self) -> None:
         self._own: dict[str, Tree] = catalog.own_formulas(self.metrics, self._model.ev._names)
@@ -300,8 +317,8 @@ class ThresholdWidget(anywidget.AnyWidget):
         scene, threshold = self._scene, self.threshold
         between_stops = threshold not in scene.stops
         self._exact = encode(scene.table(np.array([threshold]))) if between_stops else None
-        scope = scene.ev._scope(scene.ev._counts.sums_at(threshold), self._own)
-        self._point = OperatingPoint(threshold, scope, [*scene.ev._names, *self._own])
+        scope = scene.ev._scope_at(threshold)
+        self._point = OperatingPoint(threshold, scope, scene.ev._names, self._own)
         # JupyterLab handles the page's messages in a thread of their own, beside running cells.
         if scene is not self._scene or threshold != self.threshold:
             self._move()

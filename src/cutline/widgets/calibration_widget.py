@@ -36,6 +36,8 @@ class CalibratingWidget(ThresholdWidget):
         if not isinstance(fit_on, Evaluation | None):
             raise TypeError("fit_on must be an Evaluation: cl.Evaluation(y_other, p_other).")
         self._fit_on = fit_on
+        if "y_prob" in options:
+            options["y_score"] = options.pop("y_prob")
         super().__init__(*data, **options)
 
     def _is_calibratable(self, model: Model) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from ..core.formulas import Formula, Tree, trace
 from ..core.metrics import CELL_METRICS, METRICS, find_metric
+from ..core.point import OperatingPoint
 from .words import metric_labels
 
 Choice: TypeAlias = str | tuple[str, Formula]
@@ -23,7 +24,8 @@ def read_choices(metrics: Any, names: Collection[str]) -> list[Choice] | None:
                 choices.append(name := find_metric("An entry of metrics", entry)[0])
                 trace(attrgetter(name), names)  # refuses an amount where there are none
             case (str() as label, Callable() as formula):
-                if label in (*names, "threshold", *own_formulas(choices, names)):
+                taken = (*names, *dir(OperatingPoint), *own_formulas(choices, names))
+                if label in taken or label.startswith("_"):
                     raise ValueError(f"metrics: the name {label!r} is taken. Choose another.")
                 trace(formula, names)
                 choices.append((label, formula))

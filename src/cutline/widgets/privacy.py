@@ -90,43 +90,78 @@ def _merge_segments(scene: Scene, data: dict[str, Any], order: list[int], min_gr
         data["notes"].append(f"{hidden} small segment{'s' * (hidden > 1)} left out")
 
 
+def _guarded(
+    ev: Evaluation, cuts: Floats, order: Iterable[int], floor: int, amounts: bool, *more: Floats
+) -> list[int]:
+    """The cuts at which another sample may be shown. `more` are further running counts of rows."""
+    # Both ends are always kept, so they must stand for all the rows and for none.
+    edge = np.inf if cuts[0] <= cuts[-1] else -np.inf
+    floors = _floors(ev._counts, np.array([-edge, *cuts, edge]), floor, amounts)
+    floors += [(np.pad(rows, 1, mode="edge"), floor) for rows in more]
+    return [index - 1 for index in thin(floors, (index + 1 for index in order))[1:-1]]
+
+
+def _without_telling_amounts(ev: Evaluation, sums: Sums) -> Sums:
+    if min(ev._counts.totals(["rows"]).values()) >= _FEWEST_OF_A_CLASS:
+        return sums
+    return {name: values for name, values in sums.items() if "amount" not in name}
+
+
+def _merge_holdout(scene: Scene, data: dict[str, Any], order: list[int], min_group: int) -> None:
+    table, holdout = data["stops"], scene.model.holdout
+    if holdout and holdout.rows < min_group:
+        data["holdout"] = table["holdout"] = None
+        data["notes"].append("A small holdout left out")
+    elif holdout:
+        kept = _guarded(holdout, table["thresholds"], order, min_group, scene.needs_amounts)
+        table["holdout"] = _only_at(_without_telling_amounts(holdout, table["holdout"]), kept)
+
+
+def _merge_rivals(scene: Scene, data: dict[str, Any], order: list[int], min_group: int) -> None:
+    """Subtraction gives the rows that one model flags, or both, or either. Each is guarded."""
+    table = data["stops"]
+    (below, _), *_ = _floors(scene.ev._counts, table["thresholds"], min_group)
+    flagged = below[-1] - below if scene.ev.higher_is == "positive" else below
+    for rival, held, about in zip(scene.rivals, table["rivals"], data["rivals"], strict=True):
+        swapped = [swap["rows"] for swap in held["swaps"]]
+        safe = [i for i in order if not any(0 < rows[i] < min_group for rows in swapped)]
+        both_and_either = (flagged - swapped[0], flagged + swapped[1]) if swapped else ()
+        cuts, amounts = held["sums"]["threshold"], scene.needs_amounts
+        kept = _guarded(rival.ev, cuts, safe, min_group, amounts, *both_and_either)
+        held["sums"] = _only_at(held["sums"], kept)
+        held["swaps"] = [_only_at(swap, kept) for swap in held["swaps"]]
+        # Straight lines between a few far points would misdraw a model much like the first.
+        about["curve"] = _only_at(held["sums"], kept if len(kept) > len(cuts) / 5 else [])
+
+
+def _as_shown(probabilities: Floats) -> Floats:
+    """In full, an isotonic block's rate is a fraction that tells its rows."""
+    return np.array([round(p, 3) if p >= 0.01 else float(f"{p:.2g}") for p in probabilities])
+
+
 def merged_data(scene: Scene, threshold: float, min_group: int) -> dict[str, Any]:
     """`scene.data` at merged stops, among which `threshold` stands exactly."""
     stops = np.union1d(scene.stops, [threshold])
-    wanted = stops.searchsorted([*scene.optima, *scene.edges]).tolist()
-    floors = _floors(scene.ev._counts, stops, min_group, scene.needs_amounts)
-    wanted += sorted(range(len(stops)), key=lambda index: min(len(typed(stops[index])), _ROUND + 1))
-    kept = stops[thin(floors, wanted, [int(stops.searchsorted(threshold))])]
     if min_group == 1:
-        return scene.data(kept, scene.edges)
+        return scene.data(stops, scene.edges)
 
-    inner = kept[1:-1]
-    nearest = [inner[np.abs(inner - edge).argmin()] for edge in scene.edges if len(inner)]
-    data = scene.data(kept, np.unique(nearest))
+    frozen = scene.edges if np.ndim(scene.bands) else np.empty(0)
+    wanted = stops.searchsorted([*frozen, *scene.optima, *scene.edges]).tolist()
+    wanted += sorted(range(len(stops)), key=lambda index: min(len(typed(stops[index])), _ROUND + 1))
+    floors = _floors(scene.ev._counts, stops, min_group, scene.needs_amounts)
+    kept = stops[thin(floors, wanted, [int(stops.searchsorted(threshold))])]
+    inner = np.union1d(kept[1:-1], np.intersect1d(frozen, kept))
+    edges = np.unique([inner[np.abs(inner - edge).argmin()] for edge in scene.edges if len(inner)])
+
+    data = scene.data(kept, edges)
     if len(kept) < len(stops):
         data["complete"], data["scores"] = False, None
         data["notes"].append(f"Stops merged to at least {min_group} rows a step")
+    if len(frozen) and not np.array_equal(edges, frozen):
+        data["notes"].append("Band edges moved to the nearest stops")
+    main = data["stops"]["main"]
+    main |= {method: _as_shown(main[method]) for method in scene.recalibrators or ()}
     order = [int(kept.searchsorted(threshold)), *range(len(kept))]
-
-    def guarded(ev: Evaluation, thresholds: Floats, sums: Sums) -> Sums:
-        # The ends are always kept, so they must stand for all the rows and for none.
-        ascending = thresholds[0] <= thresholds[-1]
-        ends = np.array(
-            [-np.inf, *thresholds, np.inf] if ascending else [np.inf, *thresholds, -np.inf]
-        )
-        floors = _floors(ev._counts, ends, min_group, scene.needs_amounts)
-        safe = thin(floors, (index + 1 for index in order))
-        return _only_at(sums, [index - 1 for index in safe[1:-1]])
-
-    _merge_segments(scene, data, order, min_group)
-    if holdout := scene.model.holdout:
-        data["stops"]["holdout"] = guarded(holdout, kept, data["stops"]["holdout"])
-    for rival, held, about in zip(
-        scene.rivals, data["stops"]["rivals"], data["rivals"], strict=True
-    ):
-        held["sums"] = about["curve"] = guarded(rival.ev, held["sums"]["threshold"], held["sums"])
-        held["swaps"] = [
-            _only_at(swap, (swap["rows"] == 0) | (swap["rows"] >= min_group))
-            for swap in held["swaps"]
-        ]
+    for merge in (_merge_segments, _merge_holdout, _merge_rivals):
+        merge(scene, data, order, min_group)
     return data

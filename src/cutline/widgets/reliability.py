@@ -1,13 +1,14 @@
 """What the page is sent about calibration: the curves, the figures and the verdicts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from ..core.bands import Bins
 from ..core.calibration import Calibration
 from ..core.checks import MAX_BINS
+from ..core.counts import Counts
 from ..core.evaluation import Evaluation
 from ..core.repair import Repair, repair
 from ..core.types import Floats
@@ -84,14 +85,23 @@ class Calibrated:
     ) -> dict[str, Any]:
         """With `min_group`, no bin or block is finer than the export's merged `stops`."""
 
-        def curves(calibration: Calibration, thresholds: Floats | None = None) -> dict[str, Any]:
+        def coarse(calibration: Calibration) -> Counts:
+            if calibration is self.raw:
+                return privacy.pooled(calibration._counts, min_group, stops)
+            if self.fit_on is None:
+                return privacy.pooled(calibration._counts, min_group)
+            # One map keeps the raw order, so cuts of its own could be set against the raw stops.
+            predict = held_out[calibration].predict
+            sides = coarse(self.raw).sides.values()
+            return Counts(*(replace(side, scores=predict(side.scores)) for side in sides))
+
+        def curves(calibration: Calibration) -> dict[str, Any]:
             verdict = calibration.verdict
             # Cross-fitting turns each grade into several, and another model may have no grades.
             graded = calibration not in held_out and self._has_grades
             kind: Any = "quantile" if strategy == "grades" and not graded else strategy
             if min_group > 1:
-                pooled = privacy.pooled(calibration._counts, min_group, thresholds)
-                calibration = Calibration._of_counts(pooled)
+                calibration = Calibration._of_counts(coarse(calibration))
             table = calibration.reliability(bins, strategy=kind)
             return {
                 "verdict": verdict,
@@ -99,8 +109,8 @@ class Calibrated:
                 "corp": _columns(calibration.corp(), "lower", "upper", "observed"),
             }
 
-        held_out = [fix.after for fix in self.repairs.values()]
-        raw = curves(self.raw, stops)
+        held_out = {fix.after: fix.recalibrator for fix in self.repairs.values()}
+        raw = curves(self.raw)
         repairs = {
             method: curves(fix.after)
             | {"figures": {name: getattr(fix.after, name) for name in _HEADLINE}}

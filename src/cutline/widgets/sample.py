@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.checks import MAX_MODELS, check_choice, check_count
+from ..core.columns import column_name
 from ..core.comparison import Comparison
 from ..core.evaluation import Evaluation
 from ..core.sources import read_sources
@@ -28,8 +29,6 @@ class Model:
     ev: Evaluation
     segments: Mapping[str, Evaluation] = field(default_factory=dict)
     holdout: Evaluation | None = None
-    column: str = SOLE_MODEL
-    """What a rule calls the scores."""
     given_base_rate: float | None = None
     """The base rate that a given Evaluation had been reweighted to."""
     fixed_axis: Axis | None = None
@@ -45,6 +44,11 @@ class Model:
             segments={name: ev.with_direction(higher_is) for name, ev in self.segments.items()},
             holdout=self.holdout and self.holdout.with_direction(higher_is),
         )
+
+    @property
+    def column(self) -> str:
+        """What a rule calls the scores."""
+        return self.ev._column or column_name(self.name) or SOLE_MODEL
 
     def compare(self, other: "Model") -> Comparison:
         if other not in self._comparisons:
@@ -98,14 +102,9 @@ def _evaluations(
     by_argument = dict(zip(arguments, columns.values(), strict=True))
     sources = read_sources(y_true, by_argument, data=data, **options)
     evaluations = [Evaluation._of(source, source.counts(), "positive") for source in sources]
-    for ev in evaluations:
-        ev._missing = options.get("missing", "raise")
+    for ev, column in zip(evaluations, columns.values(), strict=True):
+        ev._missing, ev._column = options.get("missing", "raise"), column_name(column)
     return dict(zip(columns, evaluations, strict=True))
-
-
-def _column_name(model: str, column: Column) -> str:
-    names = (column, getattr(column, "name", None), model, SOLE_MODEL)
-    return next(name for name in names if isinstance(name, str) and name and "\0" not in name)
 
 
 def _holdouts(
@@ -163,7 +162,6 @@ def read_models(
     directions = {name: ev.higher_is for name, ev in evaluations.items()}
     directions |= _per_model("higher_is", higher_is, names)
     holdouts = _holdouts(holdout, directions, y_true, y_score, options)
-    columns = _by_name("y_score", y_score)
 
     def model(name: str, given: Evaluation) -> Model:
         if not given._ranking.defined:
@@ -176,8 +174,7 @@ def read_models(
         named = {str(segment): part for segment, part in parts.items()}
         if len(named) < len(parts):
             raise ValueError("segments mixes numbers and text that read the same. Use one type.")
-        column = _column_name(name, columns.get(name))
         rate = given.base_rate if given._scales != ev._scales else None
-        return Model(name, ev, named, later and later.at_base_rate(None), column, rate)
+        return Model(name, ev, named, later and later.at_base_rate(None), rate)
 
     return {name: model(name, ev) for name, ev in evaluations.items()}

@@ -110,7 +110,10 @@ class Scene:
                     sums[f"pos_{part}"] + sums[f"neg_{part}"],
                     0,
                 )
-            sums |= {method: fit.predict(thresholds) for method, fit in self.recalibrators.items()}
+            sums |= {
+                method: fit.predict(thresholds.clip(0, 1))
+                for method, fit in self.recalibrators.items()
+            }
         return sums
 
     def _rival_at(self, rival: Model, thresholds: Floats) -> dict[str, Any]:
@@ -207,6 +210,7 @@ class Scene:
             "dropped": ev.dropped,
             "weighted": counts.weighted,
             "has_amounts": self.needs_amounts,
+            "could_have_amounts": counts.has_amounts,
             "name": model.name,
             "column": model.column,
             "models": [other.name for other in self.models],

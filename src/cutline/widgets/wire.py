@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 
 def _narrowest(values: NDArray[Any]) -> NDArray[Any]:
-    with np.errstate(invalid="ignore"):
-        for dtype in ("<u2", "<u4"):
-            if np.array_equal(narrow := values.astype(dtype), values):
+    with np.errstate(all="ignore"):
+        for dtype in ("<u2", "<u4", "<f4"):
+            if np.array_equal(narrow := values.astype(dtype), values, equal_nan=True):
                 return narrow
     return values.astype("<f8")
 
