@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from .decimals import shortest_between
-from .sorting import count_below, running_total, sorted_members, sorted_with_order
+from .sorting import count_below, run_edges, running_total, sorted_members, sorted_with_order
 from .types import Floats, Ints, Mask
 
 Quantity: TypeAlias = Literal["weight", "amount", "squares", "rows", "score"]
@@ -168,9 +168,7 @@ class Counts:
     @cached_property
     def steps(self) -> Steps:
         scores, negatives = self.pos.scores, self.neg.scores
-        is_edge = np.ones(len(scores) + 1, bool)
-        np.not_equal(scores[1:], scores[:-1], out=is_edge[1:-1])
-        edges = np.flatnonzero(is_edge)
+        edges = run_edges(scores)
         if len(edges) <= len(scores):
             scores = scores[edges[:-1]]
         before = through = count_below(negatives, scores)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .counts import Counts, Tally
-from .groups import run_edges
+from .sorting import run_edges
 from .types import Floats, Ints
 
 _MOST_ROWS_SHUFFLED = 20_000_000

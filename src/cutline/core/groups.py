@@ -6,14 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .counts import Counts, Quantity, Tally
+from .sorting import run_edges
 from .types import Floats, Ints
-
-
-def run_edges(*columns: Floats) -> Ints:
-    """Where each run of entries that are equal in every column starts, and the length."""
-    is_edge = np.ones(len(columns[0]) + 1, bool)
-    is_edge[1:-1] = np.logical_or.reduce([column[1:] != column[:-1] for column in columns])
-    return np.flatnonzero(is_edge)
 
 
 class Entries(NamedTuple):

@@ -11,6 +11,16 @@ Job: TypeAlias = Generator[float, None, T]
 _BAR = "{l_bar}{bar}| {remaining} left"
 
 
+def as_part(job: Job[T], start: float, size: float) -> Job[T]:
+    """A job that makes up `size` of a larger one, of which `start` is already done."""
+    while True:
+        try:
+            yield start + size * next(job)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
 def finish(job: Job[T], label: str) -> T:
     """Run a job to its end, with a progress bar once it has taken a few seconds."""
     from tqdm import tqdm

@@ -94,6 +94,15 @@ def _whole_runs(ascending: Floats, places: Ints) -> Ints:
     return np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes)
 
 
+def run_edges(first: Floats, *others: Floats) -> Ints:
+    """Where each run of entries that are equal in every column starts, and the length."""
+    is_edge = np.ones(len(first) + 1, bool)
+    np.not_equal(first[1:], first[:-1], out=is_edge[1:-1])
+    for column in others:
+        is_edge[1:-1] |= column[1:] != column[:-1]
+    return np.flatnonzero(is_edge)
+
+
 def count_below(haystack: Floats, needles: Floats) -> Ints:
     """How many of `haystack` lie strictly below each of `needles`. Both are ascending."""
     if len(needles) <= _NEEDLES_PER_SEARCH:

@@ -32,8 +32,10 @@ PANELS = (
     *("tabs", "figures", "rule", "plot", "matrix", "metrics", "distributions"),
     *("simulation", "controls", "details"),
 )
-_SCENE_TRAITS = ("base_rate", "payoff", "payoff_per_amount", "bands", "intervals")
-_WORD_TRAITS = ("class_names", "action_names", "metrics")
+_SCENE_TRAITS = (
+    *("base_rate", "payoff", "payoff_per_amount", "bands", "intervals"),
+    *("class_names", "action_names", "metrics"),
+)
 
 
 def _wire_trait() -> Any:
@@ -248,7 +250,7 @@ class ThresholdWidget(anywidget.AnyWidget):
             self._replace_model(simulated_model(self.simulation or {}))
         elif name == "higher_is":
             self._replace_model(self._model)
-        elif name in (*_SCENE_TRAITS, *_WORD_TRAITS):
+        elif name in _SCENE_TRAITS:
             self._describe()
             self._build_scene()
             self._publish()
@@ -319,7 +321,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         self._exact = encode(scene.table(np.array([threshold]))) if between_stops else None
         scope = scene.ev._scope_at(threshold)
         self._point = OperatingPoint(threshold, scope, scene.ev._names, self._own)
-        # JupyterLab handles the page's messages in a thread of their own, beside running cells.
+        # With subshells, the page's messages are handled in a thread beside running cells.
         if scene is not self._scene or threshold != self.threshold:
             self._move()
 
@@ -384,7 +386,7 @@ class ThresholdWidget(anywidget.AnyWidget):
         min_group, target = check_count("min_group", min_group), Path(path).expanduser()
         if target.suffix.lower() not in (".html", ".htm", ""):
             raise ValueError(f"path must end in .html, not {target.suffix}. For a PDF, print it.")
-        for task in self._tasks():
+        for task in self._export_tasks():
             task.finish()
         with self.hold_sync():
             self._show_work()
@@ -396,6 +398,10 @@ class ThresholdWidget(anywidget.AnyWidget):
         state |= encode(exported) | {"_offline": True, "present": False}
         target.write_text(page.standalone_page(self.title or self._kind, state), "utf-8")
         return target
+
+    def _export_tasks(self) -> list[Task[Any]]:
+        """The long work that a file must carry, since it has no kernel to ask."""
+        return self._tasks()
 
     def _export_data(self, min_group: int) -> dict[str, Any]:
         return {"_data": privacy.merged_data(self._scene, self.threshold, min_group)}

@@ -96,9 +96,9 @@ class CalibratingWidget(ThresholdWidget):
             self._scene = replace(self._scene, recalibrators=fitted)
 
     def _show_work(self) -> None:
-        shown = self._scene.recalibrators or {}
-        self._add_fits()
-        if len(shown) < len(self._scene.recalibrators or {}):
+        calibrated = self._current()
+        if calibrated and len(calibrated.repairs) > len(self._scene.recalibrators or {}):
+            self._add_fits()
             self._publish()
         else:
             self._publish_calibration()
@@ -119,14 +119,14 @@ class CalibratingWidget(ThresholdWidget):
             calibrated and calibrated.describe(self.bins, self.strategy, self.segment)
         )
 
+    def _export_tasks(self) -> list[Task[Any]]:
+        calibrated = self._current()
+        return [*(calibrated.tasks.values() if calibrated else ()), *super()._export_tasks()]
+
     def _export_data(self, min_group: int) -> dict[str, Any]:
-        if (calibrated := self._current()) is None:
-            return super()._export_data(min_group)
-        for task in calibrated.tasks.values():
-            task.finish()
-        with self.hold_sync():
-            self._show_work()
         exported = super()._export_data(min_group)
+        if (calibrated := self._current()) is None:
+            return exported
         stops = exported["_data"]["stops"]["thresholds"]
         curves = calibrated.describe(self.bins, self.strategy, None, min_group, stops)
         return exported | {"_calibration": curves}

@@ -81,7 +81,8 @@ def _merge_segments(scene: Scene, data: dict[str, Any], order: list[int], min_gr
         if any(0 < rows[-1] < least for rows, least in own + rest):
             break
         kept = thin(own + rest, order)
-        order = sorted(set(order) & set(kept), key=order.index)
+        remaining = set(kept)
+        order = [index for index in order if index in remaining]
         # Without amounts, which would cost a segment most of its stops.
         shown[place] = _only_at(segments[place]._counts.sums_at(thresholds, ["weight"]), kept)
     data["stops"]["segments"] = [shown[place] for place in sorted(shown)]

@@ -15,7 +15,7 @@ from ..core.evaluation import Evaluation
 from ..core.formulas import Scope, Tree, trace
 from ..core.metrics import SCALES, cell_definitions, interval_definitions
 from ..core.normal import z_for
-from ..core.progress import Job
+from ..core.progress import Job, as_part
 from ..core.reports import headline
 from ..core.search import LIMIT_ROUNDING, UnreachableGoal, tie_rounding
 from ..core.spread import spread_cuts
@@ -237,15 +237,8 @@ class Scene:
         """The ROC band, and the range of the cutoff that the widget opens at."""
         plan = bootstrap.Plan.checked()
         metric = "profit" if self.ev._has_payoff else "ks"
-        band = yield from _part(bootstrap.roc_band(self.ev, plan), 0)
-        cutoff = yield from _part(bootstrap.threshold_interval(self.ev, metric, 1, plan), 0.5)
+        band = yield from as_part(bootstrap.roc_band(self.ev, plan), 0, 0.5)
+        cutoff = yield from as_part(
+            bootstrap.threshold_interval(self.ev, metric, 1, plan), 0.5, 0.5
+        )
         return {"band": dict(band), "cutoff": cutoff, "metric": metric}
-
-
-def _part(job: Job[Any], start: float) -> Job[Any]:
-    """A job that is one half of the work."""
-    while True:
-        try:
-            yield start + next(job) / 2
-        except StopIteration as end:
-            return end.value

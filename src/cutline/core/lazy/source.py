@@ -10,7 +10,7 @@ import numpy as np
 
 from ..counts import Counts
 from ..labels import Classes, name_segments
-from ..progress import Job, finish
+from ..progress import Job, as_part, finish
 from ..types import Column
 from .binning import find_bins
 from .bins import Bins, grouped
@@ -79,14 +79,11 @@ def read_lazy(
         yield 0.0
         reading = read_frame(y_true, models, data, **options)
         sources: list[LazySource] = []
+        each = (1 - _SURVEY_SHARE) / len(models)
         for selection in reading.selections:
-            job, done = find_bins(selection, reading.rows), 0.0
-            try:
-                while True:
-                    yield _SURVEY_SHARE + (1 - _SURVEY_SHARE) * (len(sources) + done) / len(models)
-                    done = next(job)
-            except StopIteration as end:
-                key, bins = end.value
+            start = _SURVEY_SHARE + each * len(sources)
+            yield start
+            key, bins = yield from as_part(find_bins(selection, reading.rows), start, each)
             sources.append(LazySource(selection, key, bins, reading.classes, reading.dropped))
         return sources
 
