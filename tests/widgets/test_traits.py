@@ -108,6 +108,7 @@ def test_base_rate_moves_the_matrix_but_not_the_ranking(loans):
     assert cells(w.point) == pytest.approx(expected)
     assert (w.evaluation.auc, w.point.baseline_accuracy) == (auc, pytest.approx(0.98))
     assert cl.ROCExplorer(w.evaluation).base_rate == 0.02
+    assert sent(w)["figures"]["base_rate"] == 0.3
 
 
 def test_reversed_scores_are_pointed_out_and_flip(loans):

@@ -30,6 +30,7 @@ export interface StopTable {
 
 export interface Figures {
   rows: number;
+  /** As observed, whatever base rate is assumed. */
   base_rate: number;
   auc: number;
   auc_low: number;

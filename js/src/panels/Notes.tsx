@@ -6,11 +6,10 @@ import { inFull, show } from "../plot/format";
 
 const rows = (count: number) => `${show(count, "count")} row${count === 1 ? "" : "s"}`;
 
-export function sampleNotes({ data, traits, words, stops }: Session): string[] {
+export function sampleNotes({ data, traits, words }: Session): string[] {
   const { figures } = data;
-  const observed = stops.with({ pos_scale: 1, neg_scale: 1 }).at(0).number("base_rate");
   const notes = [
-    `${rows(figures.rows)}, ${show(observed, "percent")} ${words.positive}${data.weighted ? " by weight" : ""}`,
+    `${rows(figures.rows)}, ${show(figures.base_rate, "percent")} ${words.positive}${data.weighted ? " by weight" : ""}`,
     data.dropped > 0 && `${rows(data.dropped)} dropped`,
     traits.base_rate &&
       `Counts are hypothetical, at a base rate of ${show(traits.base_rate, "percent")}`,

@@ -198,7 +198,7 @@ class Scene:
             "higher_is": ev.higher_is,
             "formulas": self._formulas(),
             "rule": self._rule_templates(),
-            "figures": _figures(ev),
+            "figures": _figures(model.ev),
             "average_precision": ev.average_precision,
             "computed_for": {
                 "simulation": model.simulation,
