@@ -8,7 +8,7 @@ from .core.calibration.calibration import Calibration
 from .core.evaluation import Evaluation, summary
 from .core.metrics.point import OperatingPoint
 from .core.policy.policy import Policy
-from .core.policy.search import UnreachableGoal
+from .core.search.search import UnreachableGoal
 from .core.table import Table
 from .core.version import __version__
 from .datasets import simulate

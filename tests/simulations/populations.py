@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import ndtr
 
 import cutline as cl
-from cutline.core.policy.expectation import chance_of_holding
 from cutline.core.sample import sample_of
+from cutline.core.search.expectation import chance_of_holding
 from tests import reference
 
 LOAN = {"tn": 1, "fn": -5}

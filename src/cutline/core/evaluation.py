@@ -9,10 +9,11 @@ import numpy as np
 from . import reading, storage
 from .checks import check_share
 from .direction import read_direction
+from .estimators import classifiers, estimators
 from .metrics.formulas import Formula
 from .metrics.payoffs import Payoff
 from .metrics.point import OperatingPoint
-from .policy import cell_rows, classifiers, estimators, expectation, search
+from .policy import cell_rows
 from .policy.policy import policy_for
 from .progress import finish
 from .ranking import (
@@ -29,6 +30,7 @@ from .ranking.bands import CountOrEdges
 from .ranking.comparison import Comparison
 from .ranking.matching import cuts_for_flag_rates
 from .sample import Face, Sample, face_of, sample_of
+from .search import expectation, search
 from .table import Table, readable
 from .types import Column, Floats, HigherIs, Mask, Missing
 

@@ -10,16 +10,16 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from .estimators.recognition import remember_scores
 from .inputs.origin import Origin
 from .metrics.formulas import Scope
 from .metrics.point import OperatingPoint
-from .policy.recognition import remember_scores
 from .sample import sample_of
 
 KIND = "__kind__"
 
 _CORE = "cutline.core."
-_NOW_PACKAGES = ("calibration", "counts", "ranking")
+_NOW_PACKAGES = ("estimators", "calibration", "counts", "ranking")
 _HELD = {
     "calibration": (),
     "comparison": (),

@@ -16,10 +16,10 @@ from ..core.calibration.calibration import Calibration
 from ..core.counts.counts import Quantity
 from ..core.metrics.cells import CELLS
 from ..core.metrics.formulas import Scope
-from ..core.policy.goals import UnreachableGoal
-from ..core.policy.search import best
 from ..core.ranking import averages
 from ..core.sample import Sample, face_of
+from ..core.search.goals import UnreachableGoal
+from ..core.search.search import best
 from ..core.table import Table
 from ..core.types import Floats
 from .calibration import Calibrating

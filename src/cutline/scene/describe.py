@@ -10,7 +10,6 @@ import numpy as np
 from ..core.counts.cuts import spread_cuts
 from ..core.metrics.rate_intervals import interval_values
 from ..core.policy.evidence import unusual_literals
-from ..core.policy.goals import LIMIT_ROUNDING, tie_rounding
 from ..core.policy.policy import DIALECT_NAMES
 from ..core.ranking import stability
 from ..core.ranking.comparison import compare, same_rows, swapped_weights
@@ -18,6 +17,7 @@ from ..core.ranking.matching import matching_thresholds
 from ..core.ranking.normal import z_for
 from ..core.ranking.summaries import headline
 from ..core.sample import Sample
+from ..core.search.goals import LIMIT_ROUNDING, tie_rounding
 from ..core.types import Floats
 from .decision import policy_forms
 from .metric_list import chosen_names, describe_metrics

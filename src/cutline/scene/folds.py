@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from ..core.estimators.estimators import fold_samples
 from ..core.inputs.columns import resolve
-from ..core.policy.estimators import fold_samples
 from ..core.ranking.averages import RATES, ranking_figures
 from ..core.table import Table
 from .cuts import Cuts

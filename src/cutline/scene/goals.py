@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from ..core.metrics.point import OperatingPoint
-from ..core.policy.expectation import chance_of_holding, expected_best
-from ..core.policy.goals import UnreachableGoal
-from ..core.policy.search import best, best_by_segment, near_best_range
 from ..core.progress import finish
 from ..core.sample import Sample
+from ..core.search.expectation import chance_of_holding, expected_best
+from ..core.search.goals import UnreachableGoal
+from ..core.search.search import best, best_by_segment, near_best_range
 from .decision import NEAR_BEST
 from .metric_list import cuts_that_move
 from .model import Model

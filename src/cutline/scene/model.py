@@ -9,8 +9,8 @@ import numpy as np
 
 from ..core.counts.cuts import few_cuts, spread_cuts
 from ..core.direction import Direction
-from ..core.policy.search import best
 from ..core.sample import Sample
+from ..core.search.search import best
 from ..core.types import Floats
 from .axis import Axis, score_axis
 from .memo import Remembering

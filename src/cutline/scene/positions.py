@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..core.policy.search import best
 from ..core.progress import Job, finish
+from ..core.search.search import best
 from ..core.types import Floats
 from .codec import encode
 from .cuts import Cuts

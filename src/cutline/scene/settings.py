@@ -7,8 +7,8 @@ from ..core.checks import check_count
 from ..core.counts.steps import check_step
 from ..core.direction import read_direction
 from ..core.metrics.choices import read_choices
-from ..core.policy.dialects import DIALECTS, find_dialect
 from ..core.policy.groups import group_key
+from ..core.policy.sql.dialects import DIALECTS, find_dialect
 from .checks import count_or_edges, names_in, names_of, one_of
 from .simulated import read_simulation
 from .stage import Setting, Stage

@@ -13,11 +13,11 @@ from ..core.counts.steps import multiples, nearest_multiple
 from ..core.metrics.cells import Shape
 from ..core.metrics.choices import own_formulas
 from ..core.metrics.formulas import Tree
-from ..core.policy.search import best
 from ..core.progress import Job, as_part
 from ..core.ranking import bootstrap
 from ..core.ranking.bands import band_edges
 from ..core.sample import Sample
+from ..core.search.search import best
 from ..core.table import Table
 from ..core.types import Floats
 from .cuts import Cuts

@@ -9,11 +9,11 @@ import traitlets
 
 from ..core.checks import check_count
 from ..core.direction import read_direction
+from ..core.estimators.classifiers import to_classifier
+from ..core.estimators.estimators import predicts_many, scored_class_samples
 from ..core.evaluation import Evaluation
 from ..core.metrics.point import OperatingPoint
 from ..core.policy.cell_rows import Order
-from ..core.policy.classifiers import to_classifier
-from ..core.policy.estimators import predicts_many, scored_class_samples
 from ..core.policy.policy import Policy
 from ..core.sample import face_of
 from ..core.table import Table

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..core.policy.estimators import opening_threshold
+from ..core.estimators.estimators import opening_threshold
 from ..scene.classes import opening_thresholds
 from ..scene.model import Model
 from ..scene.stage import Feature, Setting, Stage

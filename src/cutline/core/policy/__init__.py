@@ -1,1 +1,1 @@
-"""The decision: choosing it, and applying it elsewhere."""
+"""The decision as it is kept and deployed: in Python, as SQL, and in a file."""

@@ -14,13 +14,13 @@ from ..sample import Sample
 from ..types import Column, HigherIs, Mask, Missing
 from . import deciding, policy_file, wording
 from .arguments import place_of_class, read_cuts, read_rule, rule_from
-from .dialects import DIALECT_NAMES
 from .evidence import LiveEvidence, literals
 from .fitting import check_fits
 from .groups import group_key, plain_name
 from .policy_file import File
 from .rule import Actions, Rule, altered
-from .sql import Query
+from .sql.dialects import DIALECT_NAMES
+from .sql.query import Query
 from .template import Slot, Template, fill
 
 __all__ = [

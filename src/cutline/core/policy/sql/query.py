@@ -5,11 +5,11 @@ from collections.abc import Callable
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
-from ..inputs.segments import MISSING_SEGMENT
+from ...inputs.segments import MISSING_SEGMENT
+from ..groups import group_key, plain_name
+from ..rule import Rule
+from ..template import Slot, Template, joined
 from .dialects import DIALECTS, Dialect, Reading, find_dialect, identifier, string
-from .groups import group_key, plain_name
-from .rule import Rule
-from .template import Slot, Template, joined
 
 _ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 Rung = tuple[Template, str]

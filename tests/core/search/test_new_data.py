@@ -7,10 +7,10 @@ from scipy import stats
 
 import cutline as cl
 from cutline.core.metrics.catalog import METRICS
-from cutline.core.policy import search
-from cutline.core.policy.expectation import chance_of_holding, expected_best
 from cutline.core.progress import finish
 from cutline.core.sample import sample_of
+from cutline.core.search import search
+from cutline.core.search.expectation import chance_of_holding, expected_best
 from tests.core.samples import close, quick, samples
 
 LOAN = {"tn": 1, "fn": -5, "review_neg": 0.6, "review_pos": -0.8}

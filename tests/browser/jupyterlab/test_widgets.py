@@ -20,7 +20,7 @@ PICKER = 'w = cl.KSCutoffPicker("bad", "points", data=loans, higher_is="negative
 
 
 def test_quickstart_runs_and_a_drag_reaches_python(lab):
-    notebook = Path(__file__).parents[2] / "notebooks" / "quickstart.ipynb"
+    notebook = Path(__file__).parents[3] / "notebooks" / "quickstart.ipynb"
     sources = [
         "".join(cell["source"])
         for cell in json.loads(notebook.read_text("utf-8"))["cells"]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import cutline as cl
-from cutline.core.policy import search
 from cutline.core.sample import sample_of
+from cutline.core.search import search
 
 ROWS = 9_000
 

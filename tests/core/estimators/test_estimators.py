@@ -16,7 +16,7 @@ from sklearn.svm import LinearSVC
 
 import cutline as cl
 from cutline.core.direction import UPWARD
-from cutline.core.policy import classifiers, estimators
+from cutline.core.estimators import classifiers, estimators
 from cutline.core.policy.policy import policy_for, policy_for_classes
 from cutline.core.sample import sample_of
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..checks import check_choice
+from ...checks import check_choice
 from .reserved_words import RESERVED
 
 _PLAIN = r"[A-Za-z_][A-Za-z0-9_]*"

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cutline as cl
-from cutline.core.policy import review_band, search
 from cutline.core.sample import sample_of
+from cutline.core.search import review_band, search
 from tests import reference
 from tests.core.samples import Sample, close, matrix, quick, samples
 

@@ -8,11 +8,11 @@ import numpy as np
 from ..inputs.columns import pandas_index
 from ..inputs.labels import label_key
 from ..inputs.origin import Origin
+from ..policy.literals import rule_thresholds
+from ..policy.policy import Policy
 from ..sample import Sample
 from ..types import Floats
 from . import models, recognition
-from .literals import rule_thresholds
-from .policy import Policy
 
 _OWN_SCORES = (
     'If they are its out-of-fold scores, say which with response_method=, such as "predict_proba".'

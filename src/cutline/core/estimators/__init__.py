@@ -1,0 +1,1 @@
+"""Scores from scikit-learn models, and classifiers with a threshold built in."""
