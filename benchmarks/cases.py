@@ -4,7 +4,7 @@ from functools import partial
 
 import cutline as cl
 from cutline.core.checks import MAX_CLASSES, MAX_MODELS, MAX_SEGMENTS
-from cutline.core.inputs.periods import MAX_PERIODS
+from cutline.core.inputs.time.periods import MAX_PERIODS
 
 from .samples import MILLION, classes, dates, models, sample, segments, weights
 

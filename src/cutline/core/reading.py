@@ -9,14 +9,14 @@ import numpy as np
 from .counts.sorting import in_halves
 from .direction import UPWARD, read_direction
 from .inputs.arguments import read_class_rows, read_rows
-from .inputs.categories import factorize
 from .inputs.classes import list_classes
-from .inputs.columns import resolve_many
+from .inputs.containers.categories import factorize
+from .inputs.containers.columns import resolve_many
+from .inputs.containers.glance import width_of
+from .inputs.containers.lookup import lists_names
 from .inputs.frequencies import read_frequencies
-from .inputs.glance import width_of
 from .inputs.indicators import are_independent
 from .inputs.labels import label_key, swap_hint
-from .inputs.lookup import lists_names
 from .inputs.rows import Rows
 from .inputs.source import Frequencies, Source
 from .metrics.payoffs import Payoff

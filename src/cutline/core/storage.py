@@ -15,7 +15,7 @@ import numpy as np
 from .counts.counts import Counts, Tally
 from .counts.ranks import Ranks
 from .direction import read_direction
-from .inputs.disguise import disguised
+from .inputs.containers.disguise import disguised
 from .inputs.labels import Classes
 from .inputs.origin import Origin
 from .inputs.rows import Rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ..core.estimators.estimators import fold_samples
-from ..core.inputs.columns import resolve
+from ..core.inputs.containers.columns import resolve
 from ..core.ranking.averages import RATES, ranking_figures
 from ..core.table import Table
 from .cuts import Cuts

@@ -10,8 +10,8 @@ from ..core import reading
 from ..core.checks import MAX_MODELS, MAX_SEGMENTS, check_choice, check_count
 from ..core.direction import Direction, read_direction
 from ..core.evaluation import Evaluation, holdout_of
-from ..core.inputs.columns import resolve
-from ..core.inputs.lookup import names_in
+from ..core.inputs.containers.columns import resolve
+from ..core.inputs.containers.lookup import names_in
 from ..core.inputs.scoring import apart_from
 from ..core.sample import Sample, sample_of
 from ..core.types import Column

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..counts.counts import Counts
 from ..counts.groups import Groups
-from ..inputs.categories import declared_order
-from ..inputs.columns import resolve
+from ..inputs.containers.categories import declared_order
+from ..inputs.containers.columns import resolve
 from ..sample import Sample
 from ..table import Table, readable
 from ..types import Column, Floats, Ints

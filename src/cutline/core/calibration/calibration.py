@@ -7,7 +7,7 @@ from typing import Any, Self
 from .. import storage
 from ..direction import Direction, read_direction
 from ..evaluation import Evaluation, holdout_of
-from ..inputs.columns import column_name
+from ..inputs.containers.columns import column_name
 from ..inputs.rows import Rows
 from ..inputs.scoring import Scoring
 from ..progress import finish

@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .. import storage
 from ..direction import read_direction
-from ..inputs.alignment import find_incomplete
-from ..inputs.columns import find_missing
+from ..inputs.containers.alignment import find_incomplete
+from ..inputs.containers.columns import find_missing
 from ..inputs.scores import read_new_scores
 from ..inputs.scoring import Scoring
 from ..reading import read_samples

@@ -7,7 +7,7 @@ import numpy as np
 from ..checks import MAX_BINS, check_choice, check_count, check_share
 from ..counts.counts import Counts
 from ..counts.groups import Groups
-from ..inputs.columns import as_numbers
+from ..inputs.containers.columns import as_numbers
 from ..ranking.bands import CountOrEdges, read_edges
 from ..table import Table
 from ..types import Floats

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs.columns import pandas_index
+from ..inputs.containers.columns import pandas_index
 from ..inputs.labels import label_key
 from ..inputs.origin import Origin
 from ..policy.literals import rule_thresholds

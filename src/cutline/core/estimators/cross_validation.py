@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..checks import MAX_CLASSES, MAX_SEGMENTS, check_count
-from ..inputs.alignment import check_indexes, check_lengths
-from ..inputs.categories import factorize
-from ..inputs.columns import as_array, pandas_index
-from ..inputs.glance import width_of
+from ..inputs.containers.alignment import check_indexes, check_lengths
+from ..inputs.containers.categories import factorize
+from ..inputs.containers.columns import as_array, pandas_index
+from ..inputs.containers.glance import width_of
 from ..inputs.labels import label_key
 from ..inputs.origin import Fold
 from ..inputs.rows import Rows

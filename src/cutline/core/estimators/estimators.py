@@ -6,11 +6,11 @@ from typing import Any
 
 from ..checks import listing
 from ..direction import Direction
-from ..inputs.alignment import check_indexes
-from ..inputs.categories import factorize
 from ..inputs.classes import list_classes
-from ..inputs.columns import pandas_index, resolve, resolve_many
-from ..inputs.glance import width_of
+from ..inputs.containers.alignment import check_indexes
+from ..inputs.containers.categories import factorize
+from ..inputs.containers.columns import pandas_index, resolve, resolve_many
+from ..inputs.containers.glance import width_of
 from ..inputs.labels import label_key, read_labels
 from ..inputs.origin import Origin
 from ..progress import finish

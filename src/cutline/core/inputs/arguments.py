@@ -13,17 +13,12 @@ from .classes import (
     place_of_class,
     read_memberships,
 )
-from .columns import (
-    Named,
-    column_name,
-    headers_of,
-    resolve_many,
-)
-from .glance import fingerprint, holds_text, width_of
+from .containers.columns import Named, column_name, headers_of, resolve_many
+from .containers.glance import fingerprint, holds_text, width_of
+from .containers.lookup import names_in
 from .grades import declared_grades
 from .indicators import are_independent
 from .labels import Classes, read_labels
-from .lookup import names_in
 from .refusals import one_class_left
 from .rows import Rows
 from .scores import read_by_class, read_single

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..checks import listing, plain
 from ..types import Column, Mask
-from .categories import factorize, spelling
-from .columns import headers_of, in_any_column
-from .glance import head, width_of
+from .containers.categories import factorize, spelling
+from .containers.columns import headers_of, in_any_column
+from .containers.glance import head, width_of
 from .indicators import is_one_hot, read_indicator
 from .labels import REST, Classes, hint_if_swapped, label_key
 from .scores import check_width

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..types import Column, Floats
-from .alignment import check_indexes, check_lengths, check_not_negative
-from .columns import as_numbers, column_name, find_missing, pandas_index, resolve
+from .containers.alignment import check_indexes, check_lengths, check_not_negative
+from .containers.columns import as_numbers, column_name, find_missing, pandas_index, resolve
 from .grades import declared_grades
 from .labels import Classes
 from .refusals import describe_rows

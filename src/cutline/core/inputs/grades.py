@@ -8,8 +8,8 @@ import numpy as np
 
 from ..checks import MAX_GRADES, listing, suggestion
 from ..types import Column, Floats, Ints
-from .categories import declared_order, factorize, folded, spelling
-from .columns import is_missing, parse_number
+from .containers.categories import declared_order, factorize, folded, spelling
+from .containers.columns import is_missing, parse_number
 from .refusals import describe_rows
 
 Grades: TypeAlias = tuple[str, ...]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..types import Column, Floats
-from .columns import as_array, numbers_in
-from .glance import width_of
+from .containers.columns import as_array, numbers_in
+from .containers.glance import width_of
 
 
 def read_indicator(column: Column, if_swapped: str | None = None) -> Floats:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..checks import listing, plain
 from ..types import Column, Ints, Mask
-from .categories import commonest_spellings, factorize, folded, spelling
-from .columns import as_array, headers_of, is_missing, parse_number
-from .glance import FEW_ROWS, head, width_of
+from .containers.categories import commonest_spellings, factorize, folded, spelling
+from .containers.columns import as_array, headers_of, is_missing, parse_number
+from .containers.glance import FEW_ROWS, head, width_of
 from .indicators import is_one_hot, read_indicator
 from .refusals import SECOND_HEADER
 

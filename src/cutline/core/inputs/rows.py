@@ -11,10 +11,10 @@ from ..counts.counts import Counts
 from ..counts.sorted_rows import SortedRows
 from ..counts.sorting import sorted_with_order
 from ..types import Column, Floats, Ints, Mask
-from .alignment import check_indexes, check_lengths
-from .categories import declared_order, factorize
-from .columns import pandas_index, resolve
-from .glance import fingerprint
+from .containers.alignment import check_indexes, check_lengths
+from .containers.categories import declared_order, factorize
+from .containers.columns import pandas_index, resolve
+from .containers.glance import fingerprint
 from .labels import Classes
 from .scores import read_new_scores
 from .scoring import Scoring

@@ -9,12 +9,12 @@ import numpy as np
 from ..checks import MAX_CLASSES, listing
 from ..counts.sorting import chunks
 from ..types import Column, Floats
-from .categories import declared_order
-from .columns import as_array, check_flat, headers_of, numbers_in, resolve_many
-from .glance import width_of
+from .containers.categories import declared_order
+from .containers.columns import as_array, check_flat, headers_of, numbers_in, resolve_many
+from .containers.glance import width_of
+from .containers.outputs import ROUNDED_SUM
 from .grades import declared_grades, read_grades
 from .labels import label_key
-from .outputs import ROUNDED_SUM
 from .scoring import Scoring
 
 _VALUES_PER_BLOCK = 1 << 15

@@ -9,7 +9,7 @@ import numpy as np
 from ..checks import check_number, listing, plain, suggestion
 from ..table import Table
 from ..types import Column, Floats, Missing
-from .columns import as_array, as_numbers
+from .containers.columns import as_array, as_numbers
 from .grades import places_of
 from .origin import Origin
 

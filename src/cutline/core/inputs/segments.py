@@ -8,8 +8,8 @@ import numpy as np
 
 from ..checks import MAX_SEGMENTS
 from ..types import Ints
-from .categories import commonest_spellings, folded
-from .columns import is_missing
+from .containers.categories import commonest_spellings, folded
+from .containers.columns import is_missing
 
 MISSING_SEGMENT = "(missing)"
 

@@ -7,13 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..types import Column, Floats, Ints, Mask, Missing
-from .alignment import check_indexes, check_lengths, check_not_negative, find_incomplete
-from .columns import (
-    as_numbers,
-    find_missing,
-    pandas_index,
-    resolve,
-)
+from .containers.alignment import check_indexes, check_lengths, check_not_negative, find_incomplete
+from .containers.columns import as_numbers, find_missing, pandas_index, resolve
 from .labels import Classes
 from .refusals import WEIGHT_RANGE, bad_values, one_class_left, tiny_weights
 from .rows import Rows

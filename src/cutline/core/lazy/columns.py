@@ -7,9 +7,9 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ..inputs.columns import MISSING_WORDS
+from ..inputs.containers.columns import MISSING_WORDS
+from ..inputs.containers.lookup import find_column
 from ..inputs.grades import grades_of
-from ..inputs.lookup import find_column
 from ..inputs.refusals import LARGEST_INTEGER, LARGEST_NUMBER, WEIGHT_RANGE
 from ..inputs.scoring import Scoring
 from ..types import Column

@@ -7,9 +7,9 @@ from typing import Any
 
 import narwhals.stable.v2 as nw
 
-from ..inputs.dates import ISO_DAY, Every, period_number
-from ..inputs.periods import Timeline, name_periods
 from ..inputs.segments import segment_key
+from ..inputs.time.dates import ISO_DAY, Every, period_number
+from ..inputs.time.periods import Timeline, name_periods
 from ..types import Column
 from .columns import read_category
 from .engine import ONE_AT_A_TIME, collect, one_of

@@ -9,8 +9,8 @@ import numpy as np
 from narwhals.stable.v2.dependencies import is_into_series
 
 from ..checks import check_choice, suggestion
-from ..inputs.alignment import check_indexes, check_lengths
-from ..inputs.columns import pandas_index
+from ..inputs.containers.alignment import check_indexes, check_lengths
+from ..inputs.containers.columns import pandas_index
 from ..inputs.rows import Rows
 from ..sample import Sample
 from ..types import Column, Floats, Ints

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import listing
-from ..inputs.alignment import check_indexes, find_incomplete
-from ..inputs.categories import factorize
-from ..inputs.columns import find_missing, headers_of, pandas_index, resolve_many
+from ..inputs.containers.alignment import check_indexes, find_incomplete
+from ..inputs.containers.categories import factorize
+from ..inputs.containers.columns import find_missing, headers_of, pandas_index, resolve_many
 from ..inputs.grades import places_of
 from ..inputs.scores import read_new_class_scores, read_new_scores
 from ..types import Column, Floats, Mask

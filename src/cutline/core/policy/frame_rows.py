@@ -6,8 +6,8 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ..inputs.columns import is_missing, pandas_index
-from ..inputs.lookup import names_in
+from ..inputs.containers.columns import is_missing, pandas_index
+from ..inputs.containers.lookup import names_in
 from ..table import Table
 from ..types import Ints
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from ..checks import listing
-from ..inputs.categories import folded
+from ..inputs.containers.categories import folded
 from ..inputs.labels import label_key
 from ..inputs.rows import Rows
 from ..inputs.segments import MISSING_SEGMENT

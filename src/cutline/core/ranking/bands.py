@@ -7,7 +7,7 @@ import numpy as np
 
 from ..checks import MAX_BINS, check_count
 from ..counts.steps import check_step, nearest_multiple
-from ..inputs.columns import as_numbers
+from ..inputs.containers.columns import as_numbers
 from ..metrics.catalog import cell_sum, without
 from ..metrics.cells import Shape
 from ..metrics.formulas import Scope, Tree, trace

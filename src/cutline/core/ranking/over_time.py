@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..counts.counts import Quantity, Sums
-from ..inputs.dates import Every
-from ..inputs.periods import check_every, split_rows
 from ..inputs.segments import MISSING_SEGMENT
 from ..inputs.source import Frequencies, Source
+from ..inputs.time.dates import Every
+from ..inputs.time.periods import check_every, split_rows
 from ..metrics.rate_intervals import interval_definitions, interval_values
 from ..sample import Sample
 from ..table import Table

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..inputs.disguise import comparable
+from ..inputs.containers.disguise import comparable
 from ..inputs.rows import Rows
 from ..inputs.source import Frequencies
 from ..sample import Sample

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..counts.counts import Counts, Tally
-from ..inputs.alignment import find_incomplete
-from ..inputs.columns import find_missing
+from ..inputs.containers.alignment import find_incomplete
+from ..inputs.containers.columns import find_missing
 from ..inputs.scores import read_new_scores
 from ..inputs.source import Frequencies
 from ..sample import Sample

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from ..types import Column
+from ...types import Column
 from .columns import Named, as_array, pandas_index
 from .outputs import lists_outputs
 

@@ -11,11 +11,11 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checks import plain
-from ..types import Column, Floats, Mask
+from ...checks import plain
+from ...types import Column, Floats, Mask
+from ..refusals import LARGEST_INTEGER, LARGEST_NUMBER, bad_values, not_a_number
 from .lookup import is_frame, lists_names, look_up, names_in
 from .outputs import lists_outputs, side_by_side
-from .refusals import LARGEST_INTEGER, LARGEST_NUMBER, bad_values, not_a_number
 
 MISSING_WORDS = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"}
 _NARROW_FLOATS = (np.float16, np.float32)

@@ -8,7 +8,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from ..types import Column
+from ...types import Column
 
 Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 UNITS: tuple[Every, ...] = get_args(Every)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..types import Floats
+from ...types import Floats
 
 ROUNDED_SUM = 0.0101
 """How far from 1 two probabilities may add up to, in bfloat16 or rounded to two decimals."""

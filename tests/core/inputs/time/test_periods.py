@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import cutline as cl
-from cutline.core.inputs.dates import UNITS, period_name, period_number
+from cutline.core.inputs.time.dates import UNITS, period_name, period_number
 
 
 def periods(column, every=None):

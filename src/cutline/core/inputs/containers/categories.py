@@ -9,7 +9,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from ..types import Column, Ints
+from ...types import Column, Ints
 from .columns import as_array, check_flat
 from .lookup import is_frame, names_in
 

@@ -6,10 +6,10 @@ from typing import Any, get_args
 
 import numpy as np
 
-from ..checks import check_choice
-from ..types import Floats, Mask, Missing
+from ...checks import check_choice
+from ...types import Floats, Mask, Missing
+from ..refusals import bad_values, missing_values
 from .disguise import comparable
-from .refusals import bad_values, missing_values
 
 
 def check_lengths(lengths: Mapping[str, int]) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ..checks import suggestion
-from ..types import Column
+from ...checks import suggestion
+from ...types import Column
 
 
 def is_frame(value: Any) -> bool:

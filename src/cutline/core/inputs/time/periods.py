@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checks import check_choice, listing
-from ..types import Column, Ints
-from .categories import declared_order, factorize, spelling
-from .columns import MISSING_WORDS, as_array, pandas_index, resolve
+from ...checks import check_choice, listing
+from ...types import Column, Ints
+from ..containers.categories import declared_order, factorize, spelling
+from ..containers.columns import MISSING_WORDS, as_array, pandas_index, resolve
+from ..containers.glance import FEW_ROWS, head
+from ..rows import Rows
+from ..segments import name_segments, segment_key
 from .dates import (
     UNITS,
     Dated,
@@ -25,9 +28,6 @@ from .dates import (
     read_date,
     without_time,
 )
-from .glance import FEW_ROWS, head
-from .rows import Rows
-from .segments import name_segments, segment_key
 
 MAX_PERIODS = 400
 

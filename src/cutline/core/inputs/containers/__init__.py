@@ -1,0 +1,1 @@
+"""Columns in whatever container they come: lists, arrays, frames and tensors."""

@@ -1,0 +1,1 @@
+"""Dates in whatever form they come, and the periods that they make."""
