@@ -1,4 +1,4 @@
-"""Pickles: those that release 0.1.0 wrote still open, and new ones hold only plain data."""
+"""Pickles: those that earlier releases wrote still open, and new ones hold only plain data."""
 
 import dataclasses
 import io
@@ -18,20 +18,37 @@ import cutline as cl
 from cutline.core import storage
 from cutline.core.counts.counts import Counts
 from cutline.core.lazy import binning
-from tests.core.stored import write
-from tests.core.stored.write import FOLDER, figures, loans
+from tests.core.stored import write_0_1 as write
+from tests.core.stored import write_0_2
+from tests.core.stored.write_0_1 import figures, loans
 
-EXPECTED = json.loads((FOLDER / "figures.json").read_text())
-FILES = sorted(f.name for f in FOLDER.iterdir() if f.stem in EXPECTED)
-WHOLE = [name for name in FILES if not name.startswith("point")]
+FOLDERS = {folder.name: folder for folder in (write.FOLDER, write_0_2.FOLDER)}
+EXPECTED = {r: json.loads((folder / "figures.json").read_text()) for r, folder in FOLDERS.items()}
+FILES = sorted(
+    (release, file.name)
+    for release, folder in FOLDERS.items()
+    for file in folder.glob("*/*")
+    if file.stem in EXPECTED[release] and not file.parent.name.startswith("policy")
+)
+WHOLE = [(release, name) for release, name in FILES if not name.startswith("point.")]
+each_release = pytest.mark.parametrize("release", FOLDERS)
 
 
-def recorded(name):
-    return [pytest.approx(v, rel=1e-9) if isinstance(v, float) else v for v in EXPECTED[name]]
+def recorded(release, name):
+    values = EXPECTED[release][name.partition(".")[0]]
+    return [pytest.approx(v, rel=1e-9) if isinstance(v, float) else v for v in values]
 
 
-def load(name):
-    file = FOLDER / name
+def figures_of(name, thing):
+    return figures(thing, *write_0_2.NEW_SCORES.get(name.partition(".")[0], ()))
+
+
+def file_of(release, name):
+    return next(f for f in FOLDERS[release].glob(f"*/{name}") if "policy" not in f.parent.name)
+
+
+def load(release, name):
+    file = file_of(release, name)
     return joblib.load(file) if file.suffix == ".joblib" else pickle.loads(file.read_bytes())
 
 
@@ -55,62 +72,74 @@ def saved_and_opened(thing):
     return PublicOnly(io.BytesIO(sent)).load()
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_an_old_pickle_gives_its_figures(name):
-    assert figures(load(name)) == recorded(name.partition(".")[0])
+@pytest.mark.parametrize(("release", "name"), FILES)
+def test_an_old_pickle_gives_its_figures(release, name):
+    assert figures_of(name, load(release, name)) == recorded(release, name)
 
 
-@pytest.mark.parametrize("name", WHOLE)
-def test_an_old_pickle_is_saved_again_as_plain_data(name):
-    old = load(name)
-    assert figures(saved_and_opened(old)) == figures(through_joblib(old)) == figures(old)
+@pytest.mark.parametrize(("release", "name"), WHOLE)
+def test_an_old_pickle_is_saved_again_as_plain_data(release, name):
+    old = load(release, name)
+    for again in (saved_and_opened(old), through_joblib(old)):
+        assert figures_of(name, again) == figures_of(name, old)
 
 
-@pytest.mark.parametrize("first", ["duckdb_segment", "logistic", "calibration"])
-def test_an_old_pickle_opens_before_anything_is_imported(first):
+@pytest.mark.parametrize(
+    ("release", "first"),
+    [
+        ("0.1.0", "duckdb_segment"),
+        ("0.1.0", "logistic"),
+        ("0.1.0", "calibration"),
+        ("0.2.0", "duckdb_segment"),
+    ],
+)
+def test_an_old_pickle_opens_before_anything_is_imported(release, first):
     script = "import pickle, sys; print(repr(pickle.load(sys.stdin.buffer)))"
-    sent = (FOLDER / f"{first}.pickle").read_bytes()
+    sent = file_of(release, f"{first}.pickle").read_bytes()
     ran = subprocess.run([sys.executable, "-c", script], input=sent, capture_output=True)
     assert ran.stdout.decode().strip() == repr(pickle.loads(sent)), ran.stderr
 
 
-def test_old_evaluations_still_work_with_their_rows():
-    data, priced = loans(), load("priced.pickle")
-    assert figures(priced.by(data["region"])["south"]) == recorded("segment")
+@each_release
+def test_old_evaluations_still_work_with_their_rows(release):
+    data, priced = loans(), load(release, "priced.pickle")
+    assert figures(priced.by(data["region"])["south"]) == recorded(release, "segment")
     assert priced.compare(priced).paired
-    assert not load("counts.pickle")._sample.counts.weighted
-    assert load("unfitted.pickle").get_params()["higher_is"] == "negative"
+    assert not load(release, "counts.pickle")._sample.counts.weighted
+    assert load(release, "unfitted.pickle").get_params()["higher_is"] == "negative"
     with pytest.raises(ValueError, match="pickle leaves its lazy frame"):
-        load("duckdb_binned.pickle").at(0.3)
+        load(release, "duckdb_binned.pickle").at(0.3)
 
 
-def test_an_old_evaluation_still_deploys_its_model():
+@each_release
+def test_an_old_evaluation_still_deploys_its_model(release):
     data, model = loans(), write.model()
     flagged = model.predict_proba(data)[:, 0] >= 0.4
-    for ev in (old := load("estimator.pickle"), saved_and_opened(old)):
+    for ev in (old := load(release, "estimator.pickle"), saved_and_opened(old)):
         assert (ev.flag(model.predict_proba(data), 0.4) == flagged).all()
         assert ((ev.to_classifier(model, 0.4, X=data).predict(data) == "Bad") == flagged).all()
     assert ((old.to_classifier(model, 0.4).predict(data) == "Bad") == flagged).all()
 
 
-def test_an_old_pickle_still_takes_both_columns_of_predict_proba():
-    both, fitted = np.array([[0.9, 0.1], [0.2, 0.8]]), load("isotonic.pickle")
+def test_a_pickle_of_0_1_still_takes_both_columns_of_predict_proba():
+    both, fitted = np.array([[0.9, 0.1], [0.2, 0.8]]), load("0.1.0", "isotonic.pickle")
     assert fitted.predict(both).tolist() == fitted.predict(both[:, 1]).tolist()
-    assert load("cached.pickle").flag(both, 0.5).tolist() == [False, True]
+    assert load("0.1.0", "cached.pickle").flag(both, 0.5).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("name", ["indexed", "named"])
-def test_row_labels_are_still_checked(name):
+@each_release
+def test_row_labels_are_still_checked(release, name):
     data = loans()
     regions = data.set_index("name" if name == "named" else data.index[::-1] * 2 + 7)["region"]
-    for ev in (old := load(f"{name}.pickle"), saved_and_opened(saved_and_opened(old))):
+    for ev in (old := load(release, f"{name}.pickle"), saved_and_opened(saved_and_opened(old))):
         assert ev.by(regions)["north"].rows == (regions == "north").sum()
         with pytest.raises(ValueError, match="another order"):
             ev.by(regions[::-1])
 
 
 def test_an_old_table_keeps_its_columns():
-    assert repr(load("table.pickle")) == repr(load("counts.pickle").roc())
+    assert repr(load("0.1.0", "table.pickle")) == repr(load("0.1.0", "counts.pickle").roc())
 
 
 def test_an_old_result_is_refused_by_name():
@@ -121,10 +150,10 @@ def test_an_old_result_is_refused_by_name():
 @pytest.mark.parametrize("name", ["plain.pickle", "isotonic.pickle", "calibration.pickle"])
 def test_a_newer_version_is_refused(name, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr(storage, "VERSION", 3)
+        later.setattr(storage, "VERSION", 99)
         later.setattr(storage, "__version__", "9.9")
-        sent = pickle.dumps(load(name))
-    with pytest.raises(ValueError, match=r"cutline 9\.9 in version 3.*Upgrade cutline"):
+        sent = pickle.dumps(load("0.2.0", name))
+    with pytest.raises(ValueError, match=r"cutline 9\.9 in version 99.*Upgrade cutline"):
         pickle.loads(sent)
 
 

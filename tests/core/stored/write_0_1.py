@@ -1,6 +1,7 @@
-"""Writes this folder's pickles, and the figures that they gave, with release 0.1.0.
+"""Writes the pickles in 0.1.0/, and the figures that they gave, with that release.
 
-Check out commit dcc7ba4 elsewhere, then: PYTHONPATH=<there>/src python tests/core/stored/write.py
+Check out commit dcc7ba4 elsewhere, then, from this repository's root:
+PYTHONPATH=<there>/src python -m tests.core.stored.write_0_1
 """
 
 import json
@@ -13,7 +14,7 @@ import pandas as pd
 
 import cutline as cl
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).with_name("0.1.0")
 ROWS = 60
 PRIVATE_NUMBER = 987654.321
 
@@ -35,7 +36,7 @@ def loans(rows=ROWS):
     )
 
 
-def figures(thing):
+def figures(thing, scores=(0.1, 0.5)):
     """What a loaded object must still say. None of it needs a query."""
     if isinstance(thing, cl.Recalibrator):
         return [repr(thing), *thing.predict([0.05, 0.3, 0.5, 0.95]).tolist()]
@@ -47,7 +48,7 @@ def figures(thing):
         *(thing.higher_is, thing.rows, thing.dropped, thing.base_rate, thing.auc, thing.ks),
         *(thing.average_precision, thing.auc_variance, thing.error_bound > 0),
         *figures(thing.best("f1")),
-        *thing.flag([0.1, 0.5], 0.5).tolist(),
+        *thing.flag(scores, 0.5).tolist(),
     ]
 
 
@@ -116,13 +117,26 @@ def in_engines():
     return made
 
 
+def write_lines(path, by_name):
+    lines = (f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in by_name.items())
+    path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+def write_samples(folder, things, new_scores=None):
+    """`things` has the objects of each subfolder, by name."""
+    expected = {}
+    for kind, named in things.items():
+        (folder / kind).mkdir(parents=True, exist_ok=True)
+        for name, thing in named.items():
+            (folder / kind / f"{name}.pickle").write_bytes(pickle.dumps(thing))
+            if name in ("priced", "logistic", "duckdb_binned"):
+                joblib.dump(thing, folder / kind / f"{name}.joblib")
+            if name not in ("unfitted", "table"):
+                expected[name] = figures(thing, *(new_scores or {}).get(name, ()))
+    write_lines(folder / "figures.json", expected)
+
+
 if __name__ == "__main__":
-    things = in_memory() | in_engines()
-    for name, thing in things.items():
-        (FOLDER / f"{name}.pickle").write_bytes(pickle.dumps(thing))
-    (FOLDER / "table.pickle").write_bytes(pickle.dumps(things["counts"].roc()))
-    for name in ("priced", "logistic", "duckdb_binned"):
-        joblib.dump(things[name], FOLDER / f"{name}.joblib")
-    expected = {name: figures(thing) for name, thing in things.items() if name != "unfitted"}
-    lines = (f"  {json.dumps(name)}: {json.dumps(values)}" for name, values in expected.items())
-    (FOLDER / "figures.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    held = in_memory()
+    held["table"] = held["counts"].roc()
+    write_samples(FOLDER, {"in_memory": held, "in_engines": in_engines()})
