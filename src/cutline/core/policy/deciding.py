@@ -1,7 +1,7 @@
 """Apply a rule to scores in memory."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +9,18 @@ from numpy.typing import NDArray
 from ..checks import listing
 from ..inputs.containers.alignment import check_indexes, find_incomplete
 from ..inputs.containers.categories import factorize
-from ..inputs.containers.columns import find_missing, headers_of, pandas_index, resolve_many
+from ..inputs.containers.columns import (
+    find_missing,
+    headers_of,
+    is_number,
+    pandas_index,
+    resolve_many,
+)
+from ..inputs.containers.glance import is_one_value
 from ..inputs.grades import places_of
 from ..inputs.scores import read_new_class_scores, read_new_scores
 from ..types import Column, Floats, Mask
+from .fitting import check_segments
 from .groups import group_key
 from .literals import rule_thresholds
 from .rule import Rule, altered
@@ -71,6 +79,7 @@ def _row_thresholds(rule: Rule, scores: Column, segments: Column, data: Any) -> 
             "Pass columns of the same rows."
         )
     check_indexes({"scores": pandas_index(scores), "segments": pandas_index(column)})
+    check_segments(rule.by_segment, [values[code] for code in np.flatnonzero(np.bincount(codes))])
     return of(values)[codes]
 
 
@@ -93,7 +102,24 @@ def _read(
     return values, flags, None if complete else np.isnan(values)
 
 
+def _as_one_row(
+    rule: Rule, scores: Column, segments: Column, data: Any
+) -> tuple[Column, Column] | None:
+    """One score and its segment as columns of one row. None if `scores` is a column already."""
+    is_text_score = isinstance(scores, str) and (rule.scoring.grades or is_number(scores))
+    score = scores if is_text_score and data is None else resolve_many("scores", scores, data)
+    if not is_one_value(score):
+        return None
+    if data is not None and rule.by_segment:  # one record, as {"pd": 0.93, "housing": "rent"}
+        named = rule.segment_column if segments is None else segments
+        if named is not None and is_one_value(segments := resolve_many("segments", named, data)):
+            return [score], [segments]
+    return [score], [segments] if segments is not None and is_one_value(segments) else segments
+
+
 def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Mask:
+    if row := _as_one_row(rule, scores, segments, data):
+        return cast(Mask, flag(rule, *row, None).tolist()[0])
     missing = "raise" if rule.scoring.missing == "raise" else "drop"
     _, flags, absent = _read(rule, scores, segments, data, strictly=missing == "raise")
     if absent is None:
@@ -104,6 +130,8 @@ def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Mask:
 
 
 def decide(rule: Rule, scores: Column, segments: Column, data: Any) -> NDArray[np.object_]:
+    if row := _as_one_row(rule, scores, segments, data):
+        return cast(NDArray[np.object_], decide(rule, *row, None)[0])
     values, flags, absent = _read(rule, scores, segments, data, strictly=False)
     zones = flags.astype(np.int8) * 2
     if rule.review_threshold is not None:

@@ -1,11 +1,20 @@
-"""Refuse a policy that was chosen for another direction or score."""
+"""Refuse a policy that was chosen for another direction, score or set of segments."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from typing import Any
 
 from ..checks import listing
+from ..inputs.containers.categories import band_ends
+from ..inputs.containers.columns import is_number
 from ..inputs.labels import label_key
 from ..inputs.scoring import apart_from
+from ..inputs.segments import MISSING_SEGMENT
 from ..sample import Sample
 from ..table import readable
-from .groups import group_key
+from .groups import group_key, plain_name
 from .rule import Rule
 
 
@@ -52,6 +61,53 @@ def _misfit(policy: Rule, sample: Sample) -> str | None:
     if policy.positive is not None and label_key(policy.positive) == labels.negative:
         return "the other label as pos_label"
     return _on_another_scale(policy, sample)
+
+
+def _gist(name: str) -> tuple[float | str, ...]:
+    """Its words, numbers and signs: the same for "[0, 680)" and "0.0-680.0", not "A+" and "A"."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    parts = re.findall(r"(\d+(?:\.\d+)?)|([^\W\d_]+|[+*<>=≤≥]|(?<!\w)-|-(?!\w))", bare)
+    return tuple(word or float(number) for number, word in parts) or (name,)
+
+
+def _overlap(name: str, other: str) -> bool:
+    first, second = band_ends(name), band_ends(other)
+    return bool(first and second and max(first[0], second[0]) < min(first[1], second[1]))
+
+
+def _are_coded_otherwise(own: list[str], given: list[str]) -> bool:
+    """Whether `given` look like the same rows under other names, and not like other segments."""
+    kinds = [{(is_number(name), bool(band_ends(name))) for name in names} for names in (own, given)]
+    return (
+        kinds[0].isdisjoint(kinds[1])
+        or not set(map(_gist, own)).isdisjoint(map(_gist, given))
+        or any(_overlap(name, other) for name in own for other in given)
+    )
+
+
+def check_segments(own: Iterable[Any], given: Iterable[Any]) -> None:
+    """Refuse rows that would all get the common cutoff only because their segments are misspelt.
+
+    `own` have cutoffs of their own. A batch may well hold none of them: a policy with a cutoff for
+    "rent" must still take rows that are all "own" or "free".
+    """
+    mine, theirs = (
+        {key: plain_name(n) for n in names if (key := group_key(n)) != MISSING_SEGMENT}
+        for names in (own, given)
+    )
+    if not (mine and theirs and mine.keys().isdisjoint(theirs)):
+        return
+    found = (
+        f"segments has {listing(theirs.values())}, but this policy's own cutoffs are for "
+        f"{listing(mine.values())}"
+    )
+    if len(theirs) > 1 and _are_coded_otherwise(list(mine), list(theirs)):
+        raise ValueError(
+            f"{found}, so every row would get the common cutoff. Name the segments as they were "
+            "named when the policy was chosen."
+        )
+    if _gist(next(iter(theirs))) in map(_gist, mine):
+        warnings.warn(f"{found}. The names differ, so the common cutoff applies.", stacklevel=2)
 
 
 def check_fits(policy: Rule, sample: Sample, name: str) -> None:

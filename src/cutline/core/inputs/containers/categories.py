@@ -15,7 +15,7 @@ from .lookup import is_frame, names_in
 
 _FEW_CATEGORIES = 8
 _EDGE = r"-?(?:inf|\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
-_BAND = re.compile(rf"[(\[]({_EDGE}), {_EDGE}[)\]]")
+_BAND = re.compile(rf"[(\[]({_EDGE}), ({_EDGE})[)\]]")
 
 
 def folded(text: str) -> str:
@@ -46,9 +46,15 @@ def _pandas_array(column: Column) -> Any:
     return getattr(column, "array", column)
 
 
+def band_ends(name: str) -> tuple[float, float] | None:
+    """The two edges of a band that is named as `cut` names it, such as "(2, 10]"."""
+    band = _BAND.fullmatch(name)
+    return (float(band[1]), float(band[2])) if band else None
+
+
 def _bands_in_order(names: list[str]) -> list[str] | None:
     """Polars' `qcut` gives no order but the one that its names, such as "(2, 10]", spell out."""
-    starts = {name: float(band[1]) for name in names if (band := _BAND.fullmatch(name))}
+    starts = {name: ends[0] for name in names if (ends := band_ends(name))}
     distinct = len(set(starts.values())) == len(names) > 0
     return sorted(starts, key=starts.__getitem__) if distinct else None
 

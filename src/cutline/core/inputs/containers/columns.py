@@ -185,6 +185,15 @@ def parse_number(value: Any) -> float:
     raise ValueError
 
 
+def is_number(value: Any) -> bool:
+    """Whether `parse_number` reads it."""
+    try:
+        parse_number(value)
+    except ValueError:
+        return False
+    return True
+
+
 def _parse_numbers(argument: str, array: NDArray[Any]) -> Floats:
     numbers = np.empty(array.size)
     for position, value in enumerate(array.ravel().tolist()):

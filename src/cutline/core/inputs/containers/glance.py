@@ -1,6 +1,8 @@
 """What can be told about a column without reading all its rows."""
 
 import zlib
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +11,13 @@ from .columns import Named, as_array, pandas_index
 from .outputs import lists_outputs
 
 FEW_ROWS = 200
+
+
+def is_one_value(given: Any) -> bool:
+    """Whether it is a single number, name, date or missing value, as opposed to a column."""
+    if isinstance(given, str | bytes) or getattr(given, "ndim", None) == 0:
+        return True
+    return not isinstance(given, Iterable | Named) and not hasattr(given, "__array__")
 
 
 def head(column: Column, rows: int) -> Column:
