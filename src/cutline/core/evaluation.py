@@ -122,6 +122,7 @@ class Evaluation(Face):
         response_method: str | None = None,
         cv: Any = None,
         groups: Column = None,
+        params: Mapping[str, Any] | None = None,
         higher_is: HigherIs = "positive",
         payoff: Payoff | None = None,
         payoff_per_amount: Payoff | None = None,
@@ -131,7 +132,8 @@ class Evaluation(Face):
 
         The scores are those of the positive class, or of the negative class with
         `higher_is="negative"`. With `cv`, they are out-of-fold scores of copies of the model.
-        `options` are the constructor's keywords.
+        `params` reach each copy's `fit`, as in `cross_val_predict`. `options` are the
+        constructor's keywords.
 
         >>> from sklearn.linear_model import LogisticRegression
         >>> X, y = loans["points"].reshape(-1, 1), loans["bad"]
@@ -140,7 +142,7 @@ class Evaluation(Face):
         """
         direction = read_direction(higher_is)
         sample = estimators.scored_sample(
-            model, X, y, direction, response_method, cv, groups, **options
+            model, X, y, direction, response_method, cv, groups, params, **options
         )
         return face_of(cls, sample.with_payoffs(payoff, payoff_per_amount))
 

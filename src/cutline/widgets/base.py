@@ -128,7 +128,7 @@ class ThresholdWidget(LiveWidget):
         >>> w = cl.ROCExplorer.from_estimator(LogisticRegression(), X, y, cv=5)
         """
         scoring = (*keywords.PER_EVALUATION, "higher_is", "response_method", "cv", "groups")
-        shared = {name: options.pop(name) for name in scoring if name in options}
+        shared = {name: options.pop(name) for name in (*scoring, "params") if name in options}
         shared["data"] = options.get("data")
         if not isinstance(model, Mapping):
             if "pos_label" not in shared and predicts_many(model, y, shared["data"]):

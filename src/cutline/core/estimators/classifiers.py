@@ -12,7 +12,8 @@ from ..policy.literals import rule_thresholds
 from ..policy.policy import Policy
 from ..sample import Sample
 from ..types import Floats
-from . import models, recognition
+from . import models, recognition, wrappers
+from .training import Training
 
 _OWN_SCORES = (
     'If they are its out-of-fold scores, say which with response_method=, such as "predict_proba".'
@@ -44,11 +45,11 @@ def _refitted(model: Any, origin: Origin, X: Any, method: str | None) -> Any:
     """A copy of a cross-validated model, fitted on all the rows. None to take it as it is."""
     from sklearn.base import clone
 
-    seen, blank = recognition.seen_by(origin), clone(model)
-    if seen and recognition.fingerprint(blank) == origin.fingerprint:
+    seen = recognition.seen_by(origin)
+    if isinstance(seen, Training) and recognition.fingerprint(clone(model)) == origin.fingerprint:
         if X is not None:
             raise ValueError("X has no use here: the refit is on from_estimator's. Leave it out.")
-        return blank.fit(seen.X, seen.y)
+        return seen.fit_copy(model)
     if method:
         return None
     if seen:
@@ -97,6 +98,8 @@ def _find_method(
     """The model's method behind the scores, and its scores for `X` if they are the sample's."""
     rows, origin = sample.source.rows, sample.scoring.origin
     offered = [method for method in models.METHODS if hasattr(model, method)]
+    if wrappers.gives_raw_scores(model):  # both give the same, and only this one can be exported
+        offered.reverse()
     if named:
         offered = [models.choose_method(model, named)]
     made = None
@@ -171,6 +174,12 @@ def to_classifier(
     if origin is not None and X is None:
         _check_origin(origin, label, named)
     method, made = _find_method(sample, fitted, label, X, named)
+    if method == "predict_proba" and wrappers.gives_raw_scores(fitted):
+        raise ValueError(
+            "model has an objective of its own, so its predict_proba gives one column of raw "
+            "scores, which scikit-learn's threshold classifier cannot read. Use "
+            "policy.flag(model.predict_proba(X)) instead."
+        )
     threshold = float(rule_thresholds(np.array([policy.threshold]), policy.precision)[0])
     if made is not None and (rows := sample.source.rows):
         threshold = _same_split(made, rows.scores, threshold)

@@ -1,6 +1,6 @@
 """Out-of-fold scores: each row is scored by a copy of the model that never saw it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -19,7 +19,16 @@ from ..inputs.scores import read_new_scores
 from ..progress import Job
 from ..sample import Sample
 from ..types import Column, Floats, Ints, Mask
-from .recognition import rows_at
+from .training import Training, features_at, is_per_row
+from .wrappers import check_refits
+
+
+class Folding(NamedTuple):
+    """`from_estimator`'s arguments for cross-validation."""
+
+    cv: Any = None
+    groups: Column = None
+    params: Mapping[str, Any] | None = None
 
 
 class OutOfFold(NamedTuple):
@@ -28,8 +37,26 @@ class OutOfFold(NamedTuple):
     tested: Mask
     folds: tuple[Fold, ...]
     last_model: Any
-    y: Any
+    training: Training
+    """Every row, for a final fit."""
     labelled: Ints
+
+
+def _routed(model: Any, folding: Folding) -> tuple[Column, Mapping[str, Any]]:
+    """The splitter's groups and fit's arguments. With metadata routing, `params` holds both."""
+    from sklearn import get_config
+    from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, process_routing
+
+    cv, groups, params = folding
+    if not isinstance(params, Mapping | None):
+        raise TypeError('params must be a dict of fit\'s arguments, such as {"sample_weight": w}.')
+    if not (params and get_config()["enable_metadata_routing"]):
+        return groups, params or {}
+    router = MetadataRouter("from_estimator")
+    router.add(splitter=cv, method_mapping=MethodMapping().add(caller="fit", callee="split"))
+    router.add(estimator=model, method_mapping=MethodMapping().add(caller="fit", callee="fit"))
+    routed = process_routing(router, "fit", **params)
+    return routed.splitter.split.get("groups", groups), routed.estimator.fit
 
 
 def _splits(cv: Any, X: Any, strata: Any, groups: Column) -> list[tuple[Ints, Ints]]:
@@ -74,15 +101,30 @@ def _targets(y: Column) -> tuple[Any, Any, Mask]:
     return spelt[first], first, known
 
 
+def _fit_fold(model: Any, training: Training, number: int) -> Any:
+    try:
+        return training.fit_copy(model)
+    except ValueError as error:
+        raise ValueError(
+            f"model could not be fitted on cv's fold {number}: {str(error).rstrip('.')}. If its "
+            "fit needs more than X and y, such as groups for a search or an eval_set for early "
+            'stopping, pass that in params=, as in params={"groups": groups}.'
+        ) from error
+
+
 def out_of_fold(
-    model: Any, X: Any, y: Column, cv: Any, groups: Column, score: Callable[[Any, Any], Floats]
+    model: Any, X: Any, y: Column, folding: Folding, score: Callable[[Any, Any], Floats]
 ) -> Job[OutOfFold]:
     """`score(fitted, rows)` gives one fold's scores."""
-    from sklearn.base import clone
-
+    check_refits(model)
     targets, strata, known = _targets(y)
+    groups, params = _routed(model, folding)
+    per_row = {name: value for name, value in params.items() if is_per_row(value, len(targets))}
+    for name, column in per_row.items():
+        check_indexes({"X": pandas_index(X), f"params[{name!r}]": pandas_index(column)})
+    training = Training(X, targets, params)
     check_lengths({"X": X.shape[0] if hasattr(X, "shape") else len(X), "y": len(targets)})
-    splits, tested = _splits(cv, X, strata, groups), np.zeros(len(targets), bool)
+    splits, tested = _splits(folding.cv, X, strata, groups), np.zeros(len(targets), bool)
     scores, folds = np.empty(0), []
     for done, (train, test) in enumerate(splits):
         yield done / len(splits)
@@ -92,13 +134,13 @@ def out_of_fold(
                 f"cv's fold {done + 1} has no row of the class {unseen.tolist()[0]!r} to train on. "
                 "Use a stratified splitter or fewer folds, or merge the rare classes."
             )
-        fitted = clone(model).fit(rows_at(X, train), targets[train])
-        made, new = score(fitted, rows_at(X, test)), ~tested[test]
+        fitted = _fit_fold(model, training.only(train, model), done + 1)
+        made, new = score(fitted, features_at(model, X, test, train)), ~tested[test]
         if not done:
             scores = np.repeat(made[:1], len(targets), axis=0)
         scores[test[new]], tested[test] = made[new], True
         folds.append((test, None if new.all() else made))
-    return OutOfFold(scores, tested, tuple(folds), fitted, targets, np.flatnonzero(known))
+    return OutOfFold(scores, tested, tuple(folds), fitted, training, np.flatnonzero(known))
 
 
 def _among(rows: Rows, positions: Ints | Mask) -> Rows:

@@ -1,8 +1,12 @@
 """Samples from a scikit-learn model's scores."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from ..checks import listing
 from ..direction import Direction
@@ -17,8 +21,9 @@ from ..progress import finish
 from ..reading import read_class_samples, read_samples
 from ..sample import Sample
 from ..types import Column, Floats
-from . import models, recognition
-from .cross_validation import OutOfFold, fold_samples, only_tested, out_of_fold
+from . import models, recognition, wrappers
+from .cross_validation import Folding, OutOfFold, fold_samples, only_tested, out_of_fold
+from .training import rows_at
 
 __all__ = [
     "fold_samples",
@@ -27,6 +32,8 @@ __all__ = [
     "scored_class_samples",
     "scored_sample",
 ]
+
+_COMPARED_ROWS = 2_000
 
 
 def _has_many(y: Column) -> bool:
@@ -52,15 +59,35 @@ def opening_threshold(sample: Sample) -> float | None:
 
 
 def _scores(
-    model: Any, X: Any, y: Column, cv: Any, groups: Column, score: Callable[[Any, Any], Floats]
+    model: Any, X: Any, y: Column, folding: Folding, score: Callable[[Any, Any], Floats]
 ) -> tuple[Floats, OutOfFold | None]:
     check_indexes({"X": pandas_index(X), "y": pandas_index(y)})
-    if cv is not None:
-        folded = finish(out_of_fold(model, X, y, cv, groups, score), "Cross-validating")
+    if folding.cv is not None:
+        folded = finish(out_of_fold(model, X, y, folding, score), "Cross-validating")
         return folded.scores, folded
-    if groups is not None:
+    if folding.groups is not None:
         raise ValueError("groups keeps rows together in folds, so it needs cv=, such as cv=5.")
+    if folding.params:
+        raise ValueError("params reaches the fit of each fold, so it needs cv=, such as cv=5.")
     return score(model, X), None
+
+
+def _warn_if_fitted_otherwise(
+    model: Any, X: Any, folded: OutOfFold, score: Callable[[Any, Any], Floats]
+) -> None:
+    """A model does not remember the weights that it was fitted with, but its level shows them."""
+    tested = np.flatnonzero(folded.tested)
+    some = tested[:: -(-len(tested) // _COMPARED_ROWS)]
+    with suppress(ValueError):  # it was fitted on other columns, so there is nothing to compare
+        own, copies = score(model, rows_at(X, some)), folded.scores[some]
+        gap, rarer = own - copies, min(copies.mean(), 1 - copies.mean())
+        if abs(gap.mean()) > max(rarer / 3, 4 * gap.std() / len(gap) ** 0.5) and rarer > 0:
+            warnings.warn(
+                f"model predicts {own.mean():.1%} on average, but its cross-validated copies "
+                f"{copies.mean():.1%}, so a threshold chosen here does not suit it. If it was "
+                'fitted with weights, pass the same ones, as in params={"sample_weight": w}.',
+                stacklevel=4,
+            )
 
 
 def _with_origin(sample: Sample, origin: Origin, folded: OutOfFold | None) -> Sample:
@@ -88,8 +115,7 @@ def _class_scores(
     y: Column,
     direction: Direction,
     response_method: str | None,
-    cv: Any,
-    groups: Column,
+    folding: Folding,
     options: dict[str, Any],
 ) -> tuple[Floats, dict[str, Any], Callable[[Sample], Sample]]:
     """The (n, k) scores, the options to read them with, and what marks each class's sample."""
@@ -99,9 +125,8 @@ def _class_scores(
             '"positive". Leave it out.'
         )
     method = models.choose_method(model, response_method)
-    groups = resolve("groups", groups, options.get("data"))
     scores, folded = _scores(
-        model, X, y, cv, groups, lambda fitted, rows: models.class_scores(fitted, method, rows)
+        model, X, y, folding, lambda fitted, rows: models.class_scores(fitted, method, rows)
     )
     fitted = folded.last_model if folded else model
     _check_options(fitted, method, options, many=True)
@@ -110,10 +135,12 @@ def _class_scores(
     numbered = width_of("y", y) > 1 and own == list(range(len(own or ())))
     if options.get("classes") is None and not numbered:
         options = options | {"classes": own}
+    built_in = models.label_thresholds(model if hasattr(model, "classes_") else fitted, method)
 
     def marked(sample: Sample) -> Sample:
         names, column = sample.scoring.class_names or (), sample.scoring.class_column or 0
         origin = Origin(method, names[column], column, folds=folded.folds if folded else None)
+        origin = replace(origin, threshold=None if sample.scoring.logits else built_in.get(column))
         return _with_origin(sample, origin, folded)
 
     return scores, options, marked
@@ -127,13 +154,15 @@ def scored_class_samples(
     response_method: str | None = None,
     cv: Any = None,
     groups: Column = None,
+    params: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> dict[Any, Sample]:
     """Each of a model's classes or labels against the rest."""
     models.check_classifier(model, fitted=cv is None)
     y = resolve_many("y", y, options.get("data"))
+    folding = Folding(cv, resolve("groups", groups, options.get("data")), params)
     scores, options, marked = _class_scores(
-        model, X, y, direction, response_method, cv, groups, options
+        model, X, y, direction, response_method, folding, options
     )
     samples = read_class_samples(y, scores, **options)
     return {name: marked(sample) for name, sample in samples.items()}
@@ -147,6 +176,7 @@ def scored_sample(
     response_method: str | None,
     cv: Any,
     groups: Column,
+    params: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Sample:
     """The model's scores for the class that higher scores are to mean."""
@@ -154,10 +184,11 @@ def scored_sample(
 
     models.check_classifier(model, fitted=cv is None)
     given, y = y, resolve_many("y", y, options.get("data"))
+    folding = Folding(cv, resolve("groups", groups, options.get("data")), params)
     picks_one = cv is None and options.get("pos_label") is not None
     if predicts_many(model if cv is None else None, y) and (picks_one or _has_many(y)):
         scores, options, marked = _class_scores(
-            model, X, y, direction, response_method, cv, groups, options
+            model, X, y, direction, response_method, folding, options
         )
         return marked(*read_samples(given, {"y_score": scores}, **options))
 
@@ -169,8 +200,11 @@ def scored_sample(
         _check_options(fitted, method, options, many=False)
         return models.label_scores(fitted, method, models.binary_label(fitted, upper), rows)
 
-    scores, folded = _scores(model, X, y, cv, resolve("groups", groups, options.get("data")), score)
+    scores, folded = _scores(model, X, y, folding, score)
     fitted = folded.last_model if folded else model
+    are_margins = method == "decision_function" or wrappers.gives_raw_scores(fitted)
+    if folded and hasattr(model, "classes_") and not are_margins:
+        _warn_if_fitted_otherwise(model, X, folded, score)
     label, names = models.binary_label(fitted, upper), tuple(models.classes_of(fitted) or ())
     column = names.index(label)
     deployed = model if hasattr(model, "classes_") else fitted
@@ -181,14 +215,14 @@ def scored_sample(
         recognition.fingerprint(clone(model) if folded else model),
         folded.folds if folded else None,
         models.built_in_threshold(deployed, method, models.binary_label(deployed, upper), X),
-        negated=method == "decision_function" and column == 0,
+        negated=are_margins and column == 0,
     )
     if folded:
-        recognition.remember_training(origin, X, folded.y, folded.labelled)
+        recognition.remember_training(origin, folded.training.only(folded.labelled, model))
     else:
         recognition.remember_scores(origin, X, scores)
     (sample,) = read_samples(given, {"y_score": scores}, **options | {"classes": None})
-    if method == "predict_proba":
+    if not are_margins:
         scoring = replace(sample.scoring, class_names=names, class_column=column)
         sample = replace(sample, scoring=scoring)
     return _with_origin(sample, origin, folded).with_direction(direction)

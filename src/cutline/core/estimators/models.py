@@ -7,6 +7,7 @@ import numpy as np
 from ..checks import check_choice, listing, plain
 from ..inputs.labels import label_key
 from ..types import Floats
+from . import wrappers
 
 METHODS = ("predict_proba", "decision_function")
 
@@ -53,10 +54,7 @@ def _with_threshold(model: Any) -> Any:
     """The tuned or fixed threshold classifier that `model` is or ends in, if any."""
     from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 
-    if hasattr(model, "steps"):
-        return _with_threshold(model.steps[-1][1])
-    if hasattr(model, "best_estimator_"):
-        return _with_threshold(model.best_estimator_)
+    model = wrappers.innermost(model)
     has_one = isinstance(model, FixedThresholdClassifier | TunedThresholdClassifierCV)
     return model if has_one else None
 
@@ -69,8 +67,11 @@ def choose_method(model: Any, response_method: str | None) -> str:
     offered = [method for method in METHODS if hasattr(model, method)]
     if not offered:
         raise TypeError("model gives no scores: it needs predict_proba or decision_function.")
-    own = getattr(_with_threshold(model), "response_method", None)
-    method = named_method(response_method) or named_method(own) or offered[0]
+    first = next(iter(wrappers.one_per_label(model)), model)
+    own = getattr(_with_threshold(first), "response_method", None)
+    if wrappers.gives_raw_scores(model):
+        own = "decision_function"
+    method = named_method(response_method) or (own if own in offered else offered[0])
     check_choice("response_method", method, [*offered, "auto"])
     return method
 
@@ -86,6 +87,8 @@ def label_scores(model: Any, method: str, label: Any, X: Any) -> Floats:
 
 def class_scores(model: Any, method: str, X: Any) -> Floats:
     """A column for each class or label."""
+    if method == "decision_function":
+        wrappers.check_column_per_class(model)
     output = getattr(model, method)(X)
     if not isinstance(output, list):
         scores: Floats = np.asarray(output)
@@ -99,14 +102,33 @@ def class_scores(model: Any, method: str, X: Any) -> Floats:
     )
 
 
+def _own_threshold(inner: Any, method: str) -> float:
+    own = getattr(inner, "best_threshold_", None)
+    own = inner.threshold if own is None else own
+    return 0.5 * (method == "predict_proba") if own == "auto" else float(own)
+
+
+def label_thresholds(model: Any, method: str) -> dict[int, float]:
+    """By column, the thresholds built into a fitted model that has a classifier for each label."""
+    # One-vs-rest rescales its classes' probabilities to add up to 1, unless they are labels.
+    if method == "predict_proba" and not getattr(wrappers.innermost(model), "multilabel_", True):
+        return {}
+    members = enumerate(map(_with_threshold, wrappers.one_per_label(model)))
+    return {
+        column: _own_threshold(inner, method)
+        for column, inner in members
+        if inner is not None
+        and getattr(inner, "pos_label", None) in (None, 1)
+        and choose_method(inner, None) == method
+    }
+
+
 def built_in_threshold(model: Any, method: str, label: Any, X: Any) -> float | None:
     """The threshold on `label`'s scores at which a fitted model's own predictions change."""
     if (inner := _with_threshold(model)) is None:
         return None
     is_probability = method == "predict_proba"
-    own = getattr(inner, "best_threshold_", None)
-    own = inner.threshold if own is None else own
-    own = 0.5 * is_probability if own == "auto" else float(own)
+    own = _own_threshold(inner, method)
     # If it is on the other class's scores, rows at the very threshold lie on our lower side.
     mirrored = float(f"{is_probability - own:.15g}")
     scores, upper = label_scores(model, method, label, X), np.asarray(model.predict(X)) == label

@@ -10,21 +10,22 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..inputs.origin import Origin
-from ..types import Floats, Ints
+from ..types import Floats
 from .models import label_scores
+from .training import Training, rows_at
 
 _PROBE_ROWS = 64
 
 
 class Seen(NamedTuple):
-    """A few rows and their scores, or after cross-validation all of them and their labels."""
+    """A few rows and their scores."""
 
     X: Any
-    y: Any
+    scores: Floats
 
 
 # Kept beside each Origin and not in it, so that no pickle can hold a row of X.
-_SEEN: WeakKeyDictionary[Origin, Seen] = WeakKeyDictionary()
+_SEEN: WeakKeyDictionary[Origin, Seen | Training] = WeakKeyDictionary()
 
 
 class _Digester(pickle.Pickler):
@@ -55,23 +56,17 @@ def fingerprint(model: Any) -> str | None:
     return digest.hexdigest()
 
 
-def rows_at(table: Any, positions: Ints) -> Any:
-    from sklearn.utils import _safe_indexing
-
-    return _safe_indexing(table.tocsr() if hasattr(table, "tocsr") else table, positions)
-
-
 def remember_scores(origin: Origin, X: Any, scores: Floats) -> None:
     some = np.unique(np.linspace(0, len(scores) - 1, _PROBE_ROWS).astype(int))
     _SEEN[origin] = Seen(copy.deepcopy(rows_at(X, some)), scores[some])
 
 
-def remember_training(origin: Origin, X: Any, y: Any, labelled: Ints) -> None:
-    _SEEN[origin] = Seen(rows_at(X, labelled), rows_at(y, labelled))
+def remember_training(origin: Origin, training: Training) -> None:
+    _SEEN[origin] = training
 
 
-def seen_by(origin: Origin) -> Seen | None:
-    """None once the sample has been through a pickle."""
+def seen_by(origin: Origin) -> Seen | Training | None:
+    """A `Training` after cross-validation. None once the sample has been through a pickle."""
     return _SEEN.get(origin)
 
 
@@ -85,6 +80,6 @@ def reproduces(made: Floats, expected: Floats) -> bool:
 def gave_the_scores(model: Any, origin: Origin) -> bool:
     if not hasattr(model, origin.method):
         return False
-    if seen := seen_by(origin):
-        return reproduces(label_scores(model, origin.method, origin.label, seen.X), seen.y)
+    if isinstance(seen := seen_by(origin), Seen):
+        return reproduces(label_scores(model, origin.method, origin.label, seen.X), seen.scores)
     return origin.fingerprint is not None and fingerprint(model) == origin.fingerprint
