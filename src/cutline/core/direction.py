@@ -35,6 +35,13 @@ class Direction:
         """The one that flags fewest rows."""
         return np.max(thresholds) if self.upward else np.min(thresholds)
 
+    def flagging_more(self, first: Any, second: Any) -> Any:
+        """Of two thresholds, or arrays of them, the one that flags more rows."""
+        return np.minimum(first, second) if self.upward else np.maximum(first, second)
+
+    def flagging_fewer(self, first: Any, second: Any) -> Any:
+        return np.maximum(first, second) if self.upward else np.minimum(first, second)
+
     def check_band(self, threshold: float, review_threshold: float) -> None:
         if review_threshold > threshold if self.upward else review_threshold < threshold:
             raise ValueError(

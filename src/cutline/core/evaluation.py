@@ -14,7 +14,8 @@ from .metrics.formulas import Formula
 from .metrics.payoffs import Payoff
 from .metrics.point import OperatingPoint
 from .policy import cell_rows
-from .policy.policy import policy_for
+from .policy.counting import point_of_policy
+from .policy.policy import Policy, policy_for
 from .progress import finish
 from .ranking import (
     bands,
@@ -255,12 +256,25 @@ class Evaluation(Face):
     def _cut(self, threshold: Any, argument: str = "threshold") -> float:
         return self._sample.scoring.read_threshold(argument, threshold)
 
-    def at(self, threshold: Cut, review_threshold: Cut | None = None) -> OperatingPoint:
-        """The matrix and every metric. Rows between the two thresholds are reviewed.
+    def at(
+        self, threshold: Cut | Policy, review_threshold: Cut | None = None, segments: Column = None
+    ) -> OperatingPoint:
+        """The matrix and every metric, at a threshold or under a whole `Policy`.
+
+        Rows between the two thresholds are reviewed. `segments` is each row's segment, for a
+        policy with cutoffs by segment. By default it is the column of `data` that the policy names.
 
         >>> ev.at(0.3).tp, ev.at(0.6, review_threshold=0.3).reviewed
         (187, 144.0)
+        >>> ev.at(cl.Policy(0.3, thresholds={"rent": 0.6}), segments="housing").tp
+        172
         """
+        if isinstance(threshold, Policy):
+            # A policy has its own review threshold, so in at(policy, column) that is the segments.
+            column = review_threshold if segments is None else segments
+            return point_of_policy(threshold, self._sample, column)
+        if segments is not None:
+            raise TypeError("segments goes with a Policy. For each segment's figures, use by().")
         if review_threshold is None:
             return self._sample.at(self._cut(threshold))
         return self._sample.at(

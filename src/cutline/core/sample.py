@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -37,6 +37,9 @@ class Sample:
     """The base rate that the rows are reweighted to."""
     scales: Mapping[str, float] | None = None
     """Each class's factor. A segment has its whole sample's, and no `target_rate`."""
+
+    has_one_cut: ClassVar[bool] = True
+    """Whether a threshold applies to all of its rows, which searches' shortcuts rely on."""
 
     @classmethod
     def of(cls, source: Source, direction: Direction, scoring: Scoring | None = None) -> "Sample":
@@ -119,10 +122,15 @@ class Sample:
     def at(self, threshold: float, review: float | None = None) -> OperatingPoint:
         if review is not None:
             self.direction.check_band(threshold, review)
-        scope = self.scope_at(threshold, review)
-        return OperatingPoint(
-            float(threshold), scope, self.names, review_threshold=review, base_rate=self.target_rate
-        )
+        return self.point(self.sums_at(float(threshold), review), review)
+
+    def point(
+        self, sums: Sums, review: float | None = None, own: Mapping[str, Tree] | None = None
+    ) -> OperatingPoint:
+        """The matrix that these sums make. `own` are the user's metrics."""
+        scope = self.scope(sums, reviewing=review is not None)
+        threshold = float(sums["threshold"])
+        return OperatingPoint(threshold, scope, self.names, own, review, self.target_rate)
 
     # The same rows, seen another way
 

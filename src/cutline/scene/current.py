@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..core.counts.counts import Counts, Sums, Tally
+from ..core.decision import ZONES, Zone
 from ..core.inputs.source import Frequencies
 from ..core.metrics.catalog import cell_sum, without
 from ..core.metrics.cells import Shape
 from ..core.metrics.formulas import Symbol, Tree, trace
 from ..core.metrics.point import OperatingPoint
 from ..core.policy.policy import Policy, check_fits
-from ..core.policy.zones import ZONES, Zone, Zoned, by_decision, by_rule
+from ..core.policy.zones import Zoned, by_decision, by_rule
 from ..core.sample import Sample
 from ..core.table import Table
 from .cuts import Cuts

@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from ..core.decision import Decision
 from ..core.metrics.point import OperatingPoint
 from ..core.progress import finish
 from ..core.sample import Sample
 from ..core.search.expectation import chance_of_holding, expected_best
 from ..core.search.goals import UnreachableGoal
-from ..core.search.search import best, best_by_segment, near_best_range
+from ..core.search.search import best, near_best_range
+from ..core.search.whole_policy import most_profitable_for_each
 from .decision import NEAR_BEST
 from .metric_list import cuts_that_move
 from .model import Model
@@ -55,16 +57,17 @@ def answer_goal(stage: Stage, request: Mapping[str, Any]) -> Answer:
     step = stage.settings["step"]
     parts = {s.segment: stage.sample_for(s) for s in stage.series if s.segment is not None}
     if request.get("by_segment"):
-        return Answer({"thresholds": best_by_segment(parts, step, review)})
+        found = most_profitable_for_each(
+            stage.sample, parts, Decision(request.get("threshold", 0.0), review), step
+        )
+        return Answer(found.decision._asdict())
     sample = stage.sample if segment is None else parts[segment]
     limits = {name: request.get(name) for name in ("at_least", "at_most")}
     goal = {"sign": request.get("sign"), "step": step, **limits}
     goal["confidence"] = CONFIDENCE if request.get("confident") else None
     limited = [name for bounds in limits.values() for name in bounds or ()]
     moved = [] if review is None else cuts_that_move(metric, *limited)
-    if moved == ["threshold"] or (moved and segment is not None):
-        goal["review_threshold"] = review
-    elif len(moved) > 1:
+    if segment is None and len(moved) > 1:
         goal["review"] = True
 
     def cuts(point: OperatingPoint) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cutline as cl
+from cutline.core.decision import Decision
 from cutline.core.sample import sample_of
-from cutline.core.search import review_band, search
+from cutline.core.search import review_band, search, whole_policy
 from tests import reference
 from tests.core.samples import Sample, close, matrix, quick, samples
 
@@ -122,7 +123,9 @@ def test_the_best_multiple_equals_brute_force(rows, step):
 def test_a_held_review_threshold_is_pushed_but_never_crossed(rows, step, held):
     behind = min if rows.higher_is == "positive" else max
     points = [three_way(rows, t, behind(t, held)) for t in thresholds(rows, step)]
-    point = search.best(sample_of(priced(rows)), "profit", review_threshold=held, step=step)
+    sample, start = sample_of(priced(rows)), Decision(held, held)
+    found = whole_policy.best_decision(sample, {}, start, "profit", only="threshold", step=step)
+    point = whole_policy.point_under(sample, {}, found.decision)
     assert six(point) == close(six(reference.best(points, "profit")))
     assert point.review_threshold == behind(point.threshold, held)
 
@@ -221,7 +224,9 @@ def test_the_fewest_can_be_asked_for():
 def test_each_segment_gets_its_most_profitable_threshold(rows, step):
     rows = replace(rows, base_rate=None)
     segments = np.where(np.arange(len(rows.y)) % 3, rows.y, 2)  # two have one class only
-    found = search.best_by_segment(sample_of(rows.evaluation()).by(segments), step)
+    sample = sample_of(rows.evaluation())
+    found = whole_policy.most_profitable_for_each(sample, sample.by(segments), Decision(0), step)
+    found = found.decision.thresholds
     for name, threshold in found.items():
         part = rows.take(segments == name)
         profits = [profit_at(part, t) for t in (threshold, *thresholds(part, step))]

@@ -6,11 +6,12 @@ from hypothesis import given
 from scipy import stats
 
 import cutline as cl
+from cutline.core.decision import Decision
 from cutline.core.metrics.catalog import METRICS
 from cutline.core.progress import finish
 from cutline.core.sample import sample_of
-from cutline.core.search import search
 from cutline.core.search.expectation import chance_of_holding, expected_best
+from cutline.core.search.whole_policy import best_decision
 from tests.core.samples import close, quick, samples
 
 LOAN = {"tn": 1, "fn": -5, "review_neg": 0.6, "review_pos": -0.8}
@@ -60,7 +61,10 @@ def test_limits_on_a_band_can_be_promised():
     assert stats.binomtest(point.tp, point.tp + point.fp, 0.6, "greater").pvalue <= 0.05
     assert stats.binomtest(point.fn, point.fn + point.tn, 0.04, "less").pvalue <= 0.05
     goal = {"at_most": {"review_rate": 0.1}, "confidence": 0.95}
-    held = search.best(sample_of(ev), "precision", review_threshold=0.5, **goal)
+    found = best_decision(
+        sample_of(ev), {}, Decision(0.5, 0.5), "precision", only="threshold", **goal
+    )
+    held = ev.at(*found.decision[:2])
     assert stats.binomtest(int(held.reviewed), 5_000, 0.1, "less").pvalue <= 0.05
     with pytest.raises(ValueError, match="both thresholds move it"):
         ev.best("profit", review=True, at_least={"accuracy": 0.5}, confidence=0.95)
@@ -139,7 +143,7 @@ def test_any_small_sample_has_an_expectation(rows):
         assert np.isfinite(ev.expected_best("profit", **goal))
         assert 0 <= ev.expected_best("precision", at_least={"recall": 0.5}, **goal) <= 1
     assert 0 <= ev.expected_best("ks") <= 1
-    assert np.isfinite(finish(expected_best(sample_of(ev), "profit", review_threshold=0.3), ""))
+    assert np.isfinite(finish(expected_best(sample_of(ev), "profit", review=True), ""))
 
 
 def test_the_expectation_is_seeded_and_on_the_sober_side():

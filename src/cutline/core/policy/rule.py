@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from ..checks import listing
+from ..decision import Decision
 from ..direction import Direction, read_direction
 from ..inputs.scoring import Scoring
 from ..metrics.payoffs import NO_PAYOFFS, Payoffs
@@ -93,6 +94,12 @@ class Rule:
     def own_thresholds(self) -> dict[str, float]:
         """`thresholds` by `group_key`."""
         return {group_key(name): cut for name, cut in (self.thresholds or {}).items()}
+
+    @property
+    def decision(self) -> Decision:
+        """Its cuts, with each segment under its `group_key`."""
+        own = self.own_thresholds if self.by_segment else None
+        return Decision(self.threshold, self.review_threshold, own)
 
     def _identity(self) -> tuple[Any, ...]:
         def split(cut: float | None) -> Any:

@@ -1,22 +1,23 @@
 """A sample's rows, parted by what some other rule does with them."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..checks import listing
+from ..counts.counts import Counts, Tally
+from ..decision import ZONES, Decision, Zone
 from ..inputs.containers.categories import folded
 from ..inputs.labels import label_key
 from ..inputs.rows import Rows
 from ..inputs.segments import MISSING_SEGMENT
+from ..inputs.source import Frequencies, Source
 from ..sample import Sample
 from ..types import Column, Ints
 from .groups import group_key
 from .rule import Rule
 
-Zone: TypeAlias = Literal["flagged", "reviewed", "passed"]
-ZONES: tuple[Zone, ...] = ("flagged", "reviewed", "passed")
 Zoned: TypeAlias = list[tuple[Zone, Sample]]
 """A zone can come in several parts, or in none."""
 
@@ -43,18 +44,14 @@ def by_rule(sample: Sample, rule: Rule, scored: Sample, segments: Mapping[Any, S
     """By a rule on `scored`, which is the same rows' scores. `segments` are parts of that."""
     if rule.thresholds and not segments:
         raise ValueError("current has cutoffs by segment. Pass segments= to see what it does.")
-    rows, theirs = sample.source.rows, scored.source.rows
-    if rows and theirs:
-        codes = np.full(theirs.given, -1)
-        own = rule.own_thresholds
-        parts = [(part, own[key]) for n, part in segments.items() if (key := group_key(n)) in own]
-        for part, cut in [(scored, rule.threshold), *parts]:
-            _mark(codes, part.source.rows, rule, cut)
-        if rows.given != theirs.given or (_codes_of(rows, codes) < 0).any():
-            raise _other_rows()
-        sources: Mapping[int, Any] = dict(enumerate(rows.grouped(codes.clip(0), len(ZONES))))
-    elif sample.source.in_engine and scored.source.in_engine:
-        sources = _in_engine(sample, rule, scored)
+    by_key = {group_key(name): part for name, part in segments.items()}
+    own = {key: part for key, part in by_key.items() if key in (rule.decision.thresholds or ())}
+    if sample.source.in_engine and scored.source.in_engine:
+        sources = _in_engine(sample, rule.decision, scored, own)
+    elif _rows_of(sample) and _rows_of(scored):
+        sources = _in_memory(sample, rule.decision, scored, own)
+    elif sample is scored and not own:
+        sources = _in_counts(sample, rule.decision)
     else:
         raise _other_rows()
     found = [(ZONES[code], sample.part(source)) for code, source in sources.items()]
@@ -68,32 +65,62 @@ def _other_rows() -> ValueError:
     )
 
 
-def _codes_of(rows: Rows, codes: Ints) -> Ints:
-    return codes if rows.kept is None else codes[rows.kept]
+def _rows_of(sample: Sample) -> Any:
+    """Its rows, or the lines of its frequency table."""
+    source = sample.source
+    return source.lines if isinstance(source, Frequencies) else source.rows
 
 
-def _mark(codes: Ints, rows: Rows | None, rule: Rule, cut: float) -> None:
-    if rows is None:
-        return
-    review = cut if rule.review_threshold is None else rule.review_threshold
-    flagged, stopped = (rule.direction.flags(rows.scores, float(t)) for t in (cut, review))
-    codes[slice(None) if rows.kept is None else rows.kept] = np.where(flagged, 0, 2 - stopped)
-    _mark(codes, rows.unlabelled, rule, cut)
+def _places(rows: Rows) -> Ints | slice:
+    return slice(None) if rows.kept is None else rows.kept
 
 
-def _in_engine(sample: Sample, rule: Rule, scored: Any) -> Mapping[int, Any]:
+def _in_memory(
+    sample: Sample, decision: Decision, scored: Sample, own: Mapping[str, Sample]
+) -> Mapping[int, Source]:
+    mine, codes = _rows_of(sample), np.full(_rows_of(scored).given, -1)
+    for name, part in [(None, scored), *own.items()]:
+        for rows in filter(None, (_rows_of(part), _rows_of(part).unlabelled)):
+            codes[_places(rows)] = decision.zones(scored.direction, rows.scores, name)
+    if mine.given != len(codes) or (codes[_places(mine)] < 0).any():
+        raise _other_rows()
+    parts = mine.grouped(codes.clip(0), len(ZONES))
+    return dict(enumerate(parts if sample.source.rows else map(Frequencies.of, parts)))
+
+
+def _in_counts(sample: Sample, decision: Decision) -> Mapping[int, Source]:
+    """Counts have no rows to part, but a rule on their own score parts their entries."""
+
+    def entries(tally: Tally, code: int) -> Tally:
+        own = decision.zones(sample.direction, tally.scores) == code
+        rows = np.broadcast_to(1.0 if tally.rows is None else tally.rows, own.shape)[own]
+        return Tally(tally.scores[own], rows, None, rows, rows)
+
+    tallies = sample.counts.tallies.values()
+    return {
+        code: Frequencies(Counts(*(entries(tally, code) for tally in tallies)))
+        for code in range(len(ZONES))
+    }
+
+
+def _in_engine(
+    sample: Sample, decision: Decision, scored: Any, own: Mapping[str, Any]
+) -> Mapping[int, Source]:
     import narwhals.stable.v2 as nw
 
-    if rule.thresholds:
-        raise ValueError(
-            "current cannot have cutoffs by segment on a lazy frame. Add its decisions to the "
-            "frame with to_sql_case, and pass that column."
-        )
     score = scored.source.selection.columns["score"]
-    review = rule.threshold if rule.review_threshold is None else rule.review_threshold
-    flagged, stopped = (
-        rule.direction.flags(score, float(scored.counts.rounded(t)))
-        for t in (rule.threshold, review)
-    )
-    zone = nw.when(flagged).then(0).otherwise(nw.when(stopped).then(1).otherwise(2))
+
+    def flags(cut: float) -> Any:
+        return scored.direction.flags(score, float(scored.counts.rounded(cut)))
+
+    flagged = flags(decision.threshold)
+    for name, part in own.items():
+        inside = part.source.selection.conditions[-1]
+        cut = decision.of_segment(name, scored.direction)[0]
+        flagged = (inside & flags(cut)) | (~inside & flagged)
+    zone: Any = ZONES.index("passed")
+    if decision.review_threshold is not None:
+        reviewed = flags(decision.review_threshold)
+        zone = nw.when(reviewed).then(ZONES.index("reviewed")).otherwise(zone)
+    zone = nw.when(flagged).then(ZONES.index("flagged")).otherwise(zone)
     return sample.source.split(zone, None, "current")

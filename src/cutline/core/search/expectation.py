@@ -29,13 +29,6 @@ _MOST_ZOOMS = 3
 _DEALS = 24
 
 
-def _scope(splits: Splits, goal: Goal) -> Scope:
-    if goal.held is None:
-        return splits.scope()
-    held = int(np.argmax(splits.cuts == goal.held))
-    return splits.scope(goal.held, splits.take([held]).sums)
-
-
 def _missed_by(sample: Sample, scope: Scope, goal: Goal) -> Any:
     if goal.confidence is None:
         return goal.shortfall(scope)
@@ -57,7 +50,7 @@ def _choose(folds: Splits, goal: Goal) -> tuple[Ints, Floats]:
             if pair := band.search()[0]:
                 places[:, fold], found[fold] = pair, goal.worth(band.splits.pairs(*pair))
         return places, found
-    scope = _scope(folds, goal)
+    scope = folds.scope()
     worth = np.broadcast_to(goal.worth(scope), (size, len(folds.cuts)))
     if goal.limits:  # a fold that cannot meet them takes the nearest, as a user would
         missed = np.where(np.isnan(worth), np.nan, _missed_by(folds.sample, scope, goal))
@@ -86,7 +79,7 @@ def _enclosing(sample: Sample, goal: Goal, parts: list[Floats]) -> Floats:
         cuts = np.union1d(cuts[np.isfinite(cuts)], nearest_multiple(ends, goal.step))
     if goal.reads_threshold:
         cuts = np.unique(spelt(sample, goal, cuts))
-    return cuts if goal.held is None else np.union1d(cuts, [goal.held])
+    return cuts
 
 
 def _zoomed(sample: Sample, goal: Goal, rng: np.random.Generator, more: list[Quantity]) -> Floats:
@@ -126,7 +119,7 @@ def expected_best(
     if goal.review:
         delivered = goal.worth(whole.pairs(*places))
     else:
-        delivered = np.broadcast_to(goal.worth(_scope(whole, goal)), cuts.shape)[places[0]]
+        delivered = np.broadcast_to(goal.worth(whole.scope()), cuts.shape)[places[0]]
     usable = np.isfinite(promised) & np.isfinite(delivered)
     if point is None and usable.any():
         here = delivered[usable].mean()
@@ -178,7 +171,8 @@ def chance_of_holding(
 ) -> float:
     """How sure the rows make it that every limit holds in their population, at this threshold.
 
-    A search stops at the edge of a limit, where this is about a half.
+    A search stops at the edge of a limit, where this is about a half. Under cutoffs by segment it
+    is known only for limits on shares of rows, and NaN for others.
     """
     threshold = check_number("threshold", threshold)
     sums = sample.sums_at(threshold, review_threshold, quantities_for_tests(sample))
@@ -188,6 +182,8 @@ def chance_of_holding(
         if ALL_METRICS[limit.metric].split:
             claim = Claim.of(limit)
             chance *= 1 - float(claim.p_values(*claim.trials(sample, scope))[0])
-        else:
+        elif sample.has_one_cut:
             chance *= _chance_for_any(sample, limit, threshold, review_threshold)
+        else:
+            return math.nan
     return chance

@@ -96,8 +96,6 @@ class Goal(NamedTuple):
     confidence: float | None
     review: bool
     step: float | None
-    held: float | None
-    """A review threshold that stays where it is, unless the threshold pushes it along."""
     reads_threshold: bool
     """Whether a formula uses the threshold itself, and not only the split that it makes."""
 
@@ -137,8 +135,10 @@ def _read_confidence(given: float, limits: list[Limit]) -> float:
 
 
 def _reads_threshold(sample: Sample, trees: list[Tree]) -> bool:
+    sums = sample.sums_at(np.inf)
+    del sums["threshold"]
     # A scope computes a name only once a formula asks for it.
-    scope = sample.scope(sample.counts.sums_at(np.inf), {"threshold": np.nan})
+    scope = sample.scope(sums, {"threshold": np.nan})
     for tree in trees:
         scope[tree]
     return "threshold" in scope.values
@@ -153,7 +153,6 @@ def read_goal(
     confidence: float | None = None,
     review: bool = False,
     step: float | None = None,
-    review_threshold: float | None = None,
     sign: int | None = None,
 ) -> Goal:
     limits = read_limits(sample, at_least, at_most)
@@ -161,11 +160,10 @@ def read_goal(
     check_choice("sign", sign, (None, 1, -1))
     if not isinstance(review, bool | np.bool_):
         raise TypeError(f"review must be True or False, not {review!r}.")
-    if not review and review_threshold is None:
+    if not review and not sample.shape.reviewing:
         for name in (objective, *(limit.metric for limit in limits)):
             if isinstance(name, str) and name in REVIEW_METRICS | REVIEW_CELL_METRICS:
                 raise ValueError(f"{name} needs a review band. Pass review=True to find one.")
-    free = review or review_threshold is None
     return Goal(
         objective,
         sign or own_sign,
@@ -173,6 +171,5 @@ def read_goal(
         None if confidence is None else _read_confidence(confidence, limits),
         bool(review),
         None if step is None else check_step(step),
-        None if free else check_number("review_threshold", review_threshold),
         _reads_threshold(sample, [objective, *(limit.metric for limit in limits)]),
     )

@@ -21,7 +21,7 @@ def can_bound(sample: Sample, goal: Goal) -> bool:
     return (
         goal.objective == "profit"
         and not (goal.limits or goal.review or goal.step)
-        and goal.held is None
+        and sample.has_one_cut
         and sum(len(tally.scores) for tally in tallies) > _WORTH_BOUNDING
         and all(t.amounts is None or t.amounts.min(initial=0) >= 0 for t in tallies)
     )

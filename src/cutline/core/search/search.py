@@ -1,7 +1,7 @@
 """Find the best threshold exactly, over every split of the rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -30,14 +30,12 @@ __all__ = [
     "LIMIT_ROUNDING",
     "UnreachableGoal",
     "best",
-    "best_by_segment",
     "near_best_range",
     "reach",
     "read_objective",
     "tie_rounding",
 ]
 
-Name = TypeVar("Name")
 
 # Flagging one more negative always lowers these, so their best split has just flagged a positive.
 _BEST_AT_A_CORNER = ("f1", "accuracy", "balanced_accuracy")
@@ -62,7 +60,7 @@ def _scopes(sample: Sample, goal: Goal, share: float = 0.0) -> Iterator[tuple[Fl
     bounded = can_bound(sample, goal)
     for cuts in telling_cuts(sample, goal, share) if bounded else _candidates(sample, goal):
         splits = Splits.at(sample, cuts)
-        yield splits.cuts, splits.scope(goal.held)
+        yield splits.cuts, splits.scope()
 
 
 def _corners(sample: Sample) -> Iterator[tuple[Floats, Scope]]:
@@ -145,7 +143,7 @@ def _best_with_confidence(sample: Sample, goal: Goal, confidence: float) -> Oper
     columns = []
     for cuts in _candidates(sample, goal):
         splits = Splits.at(sample, cuts, quantities_for_tests(sample))
-        scope = splits.scope(goal.held)
+        scope = splits.scope()
         tests = (figure for claim in claims for figure in claim.trials(sample, scope))
         columns.append(np.broadcast_arrays(splits.cuts, goal.worth(scope), *tests))
     cuts, worth, *figures = map(np.concatenate, zip(*columns[sample.direction.order], strict=True))
@@ -167,7 +165,7 @@ def reach(sample: Sample, goal: Goal) -> OperatingPoint:
         return _best_band(sample, goal)
     if goal.confidence is not None:
         return _best_with_confidence(sample, goal, goal.confidence)
-    plain = not goal.limits and goal.step is None and goal.held is None and goal.sign > 0
+    plain = not goal.limits and goal.step is None and sample.has_one_cut and goal.sign > 0
     shortcut = plain and sample.ranks.defined and not sample.shape.has_unlabelled
     if shortcut and goal.objective == "ks":
         return sample.at(sample.ranks.ks_threshold)
@@ -183,25 +181,14 @@ def best(sample: Sample, metric: str | Formula, **goal: Any) -> OperatingPoint:
     return reach(sample, read_goal(sample, metric, **goal))
 
 
-def best_by_segment(
-    parts: Mapping[Name, Sample], step: float | None = None, review_threshold: float | None = None
-) -> dict[Name, float]:
-    """The most profitable threshold for each segment. Profit adds up, so it is so for the whole."""
-    return {
-        name: best(part, "profit", step=step, review_threshold=review_threshold).threshold
-        for name, part in parts.items()
-    }
-
-
 def near_best_range(
     sample: Sample,
     share: float = 0.02,
     step: float | None = None,
-    review_threshold: float | None = None,
 ) -> tuple[float, float]:
     """The unbroken run around the most profitable cutoff that is all within `share` of it."""
     share = check_share("share", share)
-    goal = read_goal(sample, "profit", step=step, review_threshold=review_threshold)
+    goal = read_goal(sample, "profit", step=step)
     scopes = _scopes(sample, goal, share)
     chunks = [np.broadcast_arrays(cuts, goal.worth(scope)) for cuts, scope in scopes]
     cuts, profit = map(np.concatenate, zip(*chunks[sample.direction.order], strict=True))

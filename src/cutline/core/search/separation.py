@@ -5,12 +5,19 @@ without trying every pair.
 """
 
 from collections import defaultdict
-from functools import reduce
-from typing import NamedTuple, TypeAlias
+from functools import cache, reduce
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from ..direction import UPWARD
+from ..metrics.catalog import definitions
+from ..metrics.cells import Shape
 from ..metrics.formulas import Scope, Tree
+from ..metrics.payoffs import PAID_CELLS, Payoffs
+
+CutName: TypeAlias = Literal["threshold", "review_threshold"]
+CUT_NAMES: tuple[CutName, CutName] = ("threshold", "review_threshold")
 
 _FIRST, _SECOND = 1, 2
 
@@ -97,3 +104,27 @@ def separate(scope: Scope, tree: Tree) -> Parts | None:
         return reduce(lambda left, right: ["add", left, right], found) if found else None
 
     return Parts(part(_FIRST), part(_SECOND), terms.get(_CONSTANT, 0.0))
+
+
+def _cuts_of(tree: Tree) -> int:
+    """On a made-up sample in which no two payoffs cancel."""
+    shape = Shape(UPWARD, has_amounts=True, reviewing=True, has_unlabelled=True)
+    sides = ("pos", "neg", "unlabelled")
+    totals = {f"{side}_{name}": 1.0 for side in sides for name in ("weight", "amount")}
+    prices = {cell: 2.0**place for place, cell in enumerate(PAID_CELLS)}
+    scope = Scope(definitions(shape), totals | Payoffs(prices, prices).values())
+    return reduce(int.__or__, (by for by, _ in _Expansion(scope).terms(tree)), 0)
+
+
+_cuts_of_name = cache(_cuts_of)
+
+
+def cuts_that_move(*trees: Tree) -> list[CutName]:
+    """Beside a review band, the cuts on which any of these formulas depends.
+
+    >>> cuts_that_move("recall"), cuts_that_move("bad_rate")
+    (['threshold'], ['review_threshold'])
+    """
+    each = (_cuts_of_name(tree) if isinstance(tree, str) else _cuts_of(tree) for tree in trees)
+    moved = reduce(int.__or__, each, 0)
+    return [name for name, bit in zip(CUT_NAMES, (_FIRST, _SECOND), strict=True) if moved & bit]

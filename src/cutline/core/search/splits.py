@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..counts.counts import Quantity, Sums
-from ..counts.steps import every_multiple, nearest_multiple, roundest
+from ..counts.steps import every_multiple, roundest
 from ..metrics.formulas import Scope
 from ..metrics.point import OperatingPoint
 from ..sample import Sample
@@ -40,25 +40,18 @@ class Splits:
 
     def with_band(self, inner: Sums) -> Scope:
         """The figures at each cut, given the sums at its review threshold."""
-        review = {f"{name}_review": inner[name] for name in inner if name.endswith("_below")}
+        below = (name for name in inner if name.endswith("_below"))
+        # Where segments keep cutoffs of their own, a cut has other sums as a review threshold.
+        review = {f"{name}_review": inner.get(f"{name}_review", inner[name]) for name in below}
         return self.sample.scope(self.sums | review, reviewing=True)
 
     def pairs(self, first: Any, second: Any) -> Scope:
         """The figures with the threshold at the `first` places, and review up to the `second`."""
         return self.take(first).with_band(self.take(second).sums)
 
-    def scope(self, held: float | None = None, inner: Sums | None = None) -> Scope:
-        """The figures at each cut. `inner` has the sums at `held`, if not the sample's own."""
-        if held is None:
-            return self.sample.scope(self.sums)
-        if inner is None:
-            totals = [name.removeprefix("pos_") for name in self.sums if name.startswith("pos_")]
-            wanted: list[Any] = [name for name in totals if not name.endswith("_below")]
-            inner = self.sample.counts.sums_at(held, wanted)
-        pushed = self.sample.direction.either(self.cuts < held, self.cuts > held)
-        return self.with_band(
-            {name: np.where(pushed, self.sums[name], inner[name]) for name in inner}
-        )
+    def scope(self) -> Scope:
+        """The figures at each cut."""
+        return self.sample.scope(self.sums)
 
 
 def spelt(sample: Sample, goal: Goal, cuts: Any) -> Floats:
@@ -79,15 +72,5 @@ def point_at(
     sample: Sample, goal: Goal, cut: float, review_cut: float | None = None
 ) -> OperatingPoint:
     """The point that splits the rows as the cuts do, at thresholds that can be retyped."""
-    if review_cut is not None:
-        return sample.at(*spelt(sample, goal, [cut, review_cut]).tolist())
-    threshold, held = float(spelt(sample, goal, cut)[0]), goal.held
-    if held is None:
-        return sample.at(threshold)
-    if sample.direction.either(threshold >= held, threshold <= held):
-        return sample.at(threshold, held)
-    # No need to push the review threshold along if no row lies between the two.
-    meeting = sample.at(held, held)
-    is_round = goal.step is None or nearest_multiple(held, goal.step) == held
-    pushed = sample.at(threshold, threshold)
-    return meeting if is_round and meeting.flagged == pushed.flagged else pushed
+    cuts = [cut] if review_cut is None else [cut, review_cut]
+    return sample.at(*spelt(sample, goal, cuts).tolist())

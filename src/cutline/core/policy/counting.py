@@ -1,0 +1,56 @@
+"""A policy's matrix on any rows."""
+
+import numpy as np
+
+from ..checks import listing
+from ..decision import Decision
+from ..metrics.point import OperatingPoint
+from ..sample import Sample
+from ..types import Column
+from .fitting import check_fits, check_segments
+from .groups import group_key
+from .literals import rule_thresholds
+from .rule import Rule
+
+
+def segments_for(rule: Rule, sample: Sample, segments: Column) -> dict[str, Sample]:
+    """The sample's rows by `group_key`, as `rule.decision` names them. Empty if it needs none."""
+    if not rule.by_segment:
+        return {}
+    rows = sample.source.rows
+    if segments is None and (rows is None or rows.data is not None):
+        segments = rule.segment_column
+    if segments is None:
+        raise ValueError(
+            f"This policy has thresholds of their own for {listing(rule.by_segment)}. "
+            "Pass segments=, each row's segment."
+        )
+    parts = sample.by(segments)
+    check_segments(rule.by_segment, parts)
+    return {group_key(name): part for name, part in parts.items()}
+
+
+def _as_compared(rule: Rule) -> Decision:
+    """The cuts as `flag` compares them: one chosen on float32 scores splits wider ones alike."""
+
+    def cut(value: float) -> float:
+        return float(rule_thresholds(np.array([value]), rule.precision)[0])
+
+    threshold, review, own = rule.decision
+    return Decision(
+        cut(threshold),
+        None if review is None else cut(review),
+        own and {name: cut(value) for name, value in own.items()},
+    )
+
+
+def point_of_policy(rule: Rule, sample: Sample, segments: Column = None) -> OperatingPoint:
+    """Each row counts under the action that `decide` gives it."""
+    if rule.classes:
+        raise ValueError(
+            "This policy has a threshold for each class, and an Evaluation is of one. "
+            f"Pass policy.for_class({rule.classes[0]!r})."
+        )
+    check_fits(rule, sample, "policy")
+    sums = _as_compared(rule).sums(sample, segments_for(rule, sample, segments))
+    return sample.point(sums | {"threshold": rule.threshold}, rule.review_threshold)
