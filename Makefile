@@ -16,14 +16,20 @@ lesson: .venv/has-lesson
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-# Needs Node, Java for Spark, Firefox, WebKitGTK's driver, Xvfb, and either code-server and
-# geckodriver or micromamba to install them with. .ci/run lists Debian's packages.
-test-hosts: .venv/has-hosts $(JS) $(CDN)
+# Needs Node, Java for Spark, Firefox, WebKitGTK's driver, Xvfb, and either code-server, Quarto
+# and geckodriver or micromamba to install them with. .ci/run lists Debian's packages.
+test-hosts: .venv/has-hosts $(JS) $(CDN) .venv/has-pyodide
 	command -v code-server || test -x .code-server/bin/code-server || \
 		micromamba create --yes --quiet --prefix "$(CURDIR)/.code-server" -c conda-forge code-server
 	command -v geckodriver || test -x .venv/geckodriver/bin/geckodriver || \
 		micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/geckodriver" -c conda-forge geckodriver
+	command -v quarto || test -x .venv/quarto/bin/quarto || \
+		micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/quarto" -c conda-forge quarto
 	$(BIN)/pytest -m slow
+
+.venv/has-pyodide: .venv/has-hosts $(CDN) tests/hosts/local_pyodide.py
+	$(BIN)/python -m tests.hosts.local_pyodide
+	touch $@
 
 # These four need Node.
 test-js: $(JS)

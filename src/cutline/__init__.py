@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from . import datasets
 from .core.calibration.calibration import Calibration
 from .core.evaluation import Evaluation, summary
+from .core.installed import require as _require
 from .core.metrics.point import OperatingPoint
 from .core.policy.policy import Policy
 from .core.search.search import UnreachableGoal
@@ -51,6 +52,8 @@ _ON_FIRST_USE = {
 def __getattr__(name: str) -> Any:
     if name not in _ON_FIRST_USE:
         raise AttributeError(f"module 'cutline' has no attribute {name!r}")
+    if name == "Recalibrator":
+        _require(name, "scipy", "scikit-learn")
     return getattr(import_module(_ON_FIRST_USE[name], __name__), name)
 
 

@@ -25,8 +25,13 @@ def finish(job: Job[T], label: str) -> T:
     """Run a job to its end, with a progress bar once it has taken a few seconds."""
     from tqdm import tqdm
 
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # its monitor is a thread, and Pyodide has none
+
     # Notebooks paint stderr as a warning, and would keep the empty strip.
-    with tqdm(total=1.0, desc=label, delay=3, leave=False, bar_format=_BAR, file=sys.stdout) as bar:
+    with Bar(
+        total=1.0, desc=label, delay=3, miniters=0, leave=False, bar_format=_BAR, file=sys.stdout
+    ) as bar:
         while True:
             try:
                 bar.update(next(job) - bar.n)

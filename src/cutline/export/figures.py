@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..core.installed import require
 from ..core.metrics.views import View
 from ..scene.codec import encode
 from ..scene.cuts import Cuts
@@ -35,6 +36,7 @@ def whole_scene(stage: Stage, cuts: Cuts, settings: Mapping[str, Any]) -> SceneR
 def plot(
     stage: Stage, cuts: Cuts, settings: Mapping[str, Any], view: str | None, ax: Any
 ) -> "Figure":
+    require("plot()", "matplotlib")
     chosen = nearest_plot(stage, settings["view"]) if view is None else drawn_view(stage, view)
     for task in stage.tasks():
         task.finish()
@@ -73,6 +75,8 @@ class StillPicture:
             try:
                 view = nearest_plot(stage, settings["view"])
                 self._bundle = _picture_bundle(SceneReader(saved, cuts, settings), view)
+            except ModuleNotFoundError:  # JupyterLite starts without Pillow
+                pass
             except Exception as error:  # the live widget must show, whatever befalls its picture
                 message = f"The widget's still picture could not be drawn: {error!r}"
                 warnings.warn(message, RuntimeWarning, stacklevel=2)

@@ -18,8 +18,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.filters.ansi import strip_ansi
 
 from .in_kernel import shown_widget
-
-_LEFT_OUT = {"remove-cell", "remove_cell"}
+from .notebook import is_for_the_page, read
 
 
 class Run(NamedTuple):
@@ -27,13 +26,6 @@ class Run(NamedTuple):
     """Those that readers see, each with its number in the notebook."""
     widgets: dict[str, Any]
     """What `in_kernel.describe` gave."""
-
-
-def _read(path: Path) -> Any:
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a Jupyter notebook. Pass an .ipynb file.") from error
 
 
 @contextmanager
@@ -49,9 +41,9 @@ def _kernel(notebook: Any, folder: Path) -> Iterator[NotebookClient]:
 
 
 def run(path: Path) -> Run:
-    notebook = _read(path)
+    notebook = read(path)
     cells = list(enumerate(notebook.cells, 1))
-    kept = [(n, cell) for n, cell in cells if not _LEFT_OUT & {*cell.metadata.get("tags", ())}]
+    kept = [(n, cell) for n, cell in cells if is_for_the_page(cell)]
     place = "The kernel"
     try:
         with _kernel(notebook, path.resolve().parent) as client:

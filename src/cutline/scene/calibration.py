@@ -14,6 +14,7 @@ from ..core.calibration.repair import Repair, repair
 from ..core.checks import check_share
 from ..core.direction import UPWARD
 from ..core.evaluation import Evaluation
+from ..core.installed import require
 from ..core.sample import Sample, face_of, sample_of
 from ..core.table import Table
 from ..core.types import Floats
@@ -50,6 +51,7 @@ class Calibrated:
 
     @cached_property
     def raw(self) -> Calibration:
+        require("Calibration", "scipy", "scikit-learn")
         return face_of(Calibration, check_calibratable(self.sample))
 
     @cached_property

@@ -26,6 +26,7 @@ from . import keywords
 from .frozen import frozen
 from .keeping import Keeper
 from .messages import answer, in_order, packed
+from .nulls import NullSafe
 from .state import CUT_NAMES, Plan, State, same
 from .traits import Stated
 
@@ -36,7 +37,7 @@ _FOLLOWERS: ContextVar[list["LiveWidget"] | None] = ContextVar("followers", defa
 """During one step of a drag, the widgets that it moves. They settle when it ends."""
 
 
-class LiveWidget(anywidget.AnyWidget):
+class LiveWidget(NullSafe, anywidget.AnyWidget):
     _declared: ClassVar[Mapping[str, Setting]] = {}
 
     # Traits rather than paths: anywidget's file watcher would keep closed widgets alive.

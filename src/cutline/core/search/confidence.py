@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..counts.counts import Quantity
+from ..installed import require
 from ..metrics.catalog import ALL_METRICS
 from ..metrics.formulas import Scope
 from ..sample import Sample
@@ -101,6 +102,7 @@ class Claim(NamedTuple):
 
     def p_values(self, successes: Any, trials: Any, *, up_to: float = 1.0) -> Floats:
         """The exact binomial chance of doing this well by luck. Those over `up_to` may read 1."""
+        require("A limit that holds on new data", "scipy")
         from scipy.special import betainc
 
         successes, trials = np.broadcast_arrays(np.atleast_1d(successes), trials)
