@@ -1,11 +1,8 @@
 """The SQL gives every row the action that Python gives it, in real engines."""
 
 import re
-import sqlite3
-from contextlib import closing, contextmanager
 from decimal import Decimal
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,78 +12,12 @@ from sqlglot import exp
 import cutline as cl
 from cutline.core.policy.policy import DIALECT_NAMES, code_template, literals, policy_for
 from cutline.core.sample import sample_of
-from tests import databases
 
 directions = pytest.mark.parametrize("higher_is", ["positive", "negative"])
 RNG = np.random.default_rng(0)
+HAVE_NAN = ("duckdb", "postgres", "spark")
+READ_AS = {"ansi": None, "mariadb": "mysql", "sqlserver": "tsql"}
 ACTIONS = ("decline", "it's fine \\", "refer")
-TYPES = {
-    "single": {"mariadb": "FLOAT", None: "REAL"},
-    "double": {"postgres": "FLOAT8", None: "DOUBLE"},
-    "decimal": {None: "DECIMAL(30, 20)"},
-    "text": {"spark": "STRING", None: "VARCHAR(40)"},
-}
-
-
-class Engine:
-    def __init__(self, dialect, connection):
-        self.dialect, self.connection = dialect, connection
-        self.dialects = (
-            [dialect, "ansi"] if dialect in ("sqlite", "duckdb", "postgres") else [dialect]
-        )
-
-    def run(self, query, *parameters):
-        if self.dialect == "spark":
-            return [tuple(row) for row in self.connection.sql(query).collect()]
-        cursor = self.connection if self.dialect == "duckdb" else self.connection.cursor()
-        cursor.execute(query, *parameters)
-        return list(cursor.fetchall()) if cursor.description else []
-
-    def load(self, **columns):
-        """Make the table `t`. Each column is its kind and its values as text."""
-        types = {n: TYPES[k].get(self.dialect, TYPES[k][None]) for n, (k, _) in columns.items()}
-        values = zip(*(values for _, values in columns.values()), strict=True)
-        rows = [(i, *row) for i, row in enumerate(values)]
-        if self.dialect == "spark":
-            self._load_view(types, rows)
-            return
-        self.run("DROP TABLE IF EXISTS t")
-        self.run(f"CREATE TABLE t (i INTEGER, {', '.join(map(' '.join, types.items()))})")
-        mark = "?" if self.dialect in ("sqlite", "duckdb") else "%s"
-        marks = ", ".join([f"({', '.join([mark] * len(rows[0]))})"] * len(rows))
-        self.run(f"INSERT INTO t VALUES {marks}", [value for row in rows for value in row])
-
-    def _load_view(self, types, rows):
-        text = pd.DataFrame(rows, columns=["i", *types], dtype=object).map(
-            lambda value: "NULL" if value is None else f"X'{str(value).encode().hex()}'"
-        )
-        casts = (f"CAST(CAST({n} AS STRING) AS {t}) {n}" for n, t in {"i": "INT", **types}.items())
-        listed = ", ".join(f"({', '.join(row)})" for row in text.to_numpy())
-        table = f"VALUES {listed} AS v({', '.join(text)})"
-        self.run(f"CREATE OR REPLACE TEMP VIEW t AS SELECT {', '.join(casts)} FROM {table}")
-
-    def columns(self, expressions):
-        rows = self.run(f"SELECT i, {', '.join(expressions)} FROM t")
-        return [list(column) for column in zip(*sorted(rows), strict=True)][1:]
-
-
-@contextmanager
-def _open(name):
-    if name in ("sqlite", "duckdb"):
-        with closing((sqlite3 if name == "sqlite" else duckdb).connect(":memory:")) as connection:
-            yield connection
-    else:
-        with getattr(databases, name)() as connection:
-            yield connection
-
-
-SERVERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("postgres", "mariadb", "spark")]
-
-
-@pytest.fixture(scope="module", params=["sqlite", "duckdb", *SERVERS])
-def engine(request):
-    with _open(request.param) as connection:
-        yield Engine(request.param, connection)
 
 
 def sample_for(scores, higher_is="positive", **options):
@@ -116,7 +47,7 @@ VALUES = {
 
 
 @directions
-@pytest.mark.parametrize("kind", TYPES)
+@pytest.mark.parametrize("kind", ["single", "double", "decimal", "text"])
 @pytest.mark.parametrize("name", VALUES)
 def test_every_type_of_column_splits_as_the_scores_read_from_it(engine, name, kind, higher_is):
     engine.load(s=(kind, [*VALUES[name], None]))
@@ -124,9 +55,9 @@ def test_every_type_of_column_splits_as_the_scores_read_from_it(engine, name, ki
     numbers = [float(value) for value in read[:-1]]
     picked = sample_for(read).counts.thresholds_for(numbers[::4]).tolist()
     thresholds = [*numbers[::2], *map(float, VALUES[name][1::4]), *picked]
-    # Only its own dialect makes PostgreSQL round twenty digits to a float, as Python did.
-    too_long = (engine.dialect, name, kind) == ("postgres", "fractions", "decimal")
-    check_predicates(engine, read, thresholds, higher_is, engine.dialects[: 1 if too_long else 2])
+    if (engine.dialect, name, kind) == ("postgres", "fractions", "decimal"):
+        thresholds = picked  # it compares all twenty digits, so none may round to the threshold
+    check_predicates(engine, read, thresholds, higher_is, engine.dialects)
 
 
 @pytest.mark.parametrize("kind", ["single", "double", "decimal"])
@@ -172,7 +103,7 @@ def check_actions(engine, policy, scores, segments):
 )
 def test_bands_and_segments(engine, own, review, higher_is):
     values = [*(str(k / 10) for k in range(11)), None]
-    values += ["NaN"] * (engine.dialect in ("duckdb", "postgres", "spark"))
+    values += ["NaN"] * (engine.dialect in HAVE_NAN)
     scores, segments = [v for v in values for _ in SEGMENTS], SEGMENTS * len(values)
     engine.load(s=("double", scores), g=("text", segments))
     scores = np.array(scores, float)
@@ -201,13 +132,18 @@ def test_grades(engine, grades, own, higher_is):
         check_actions(engine, policy_for(sample, *cuts, own), scores, segments)
 
 
-def test_logits_are_compared_as_probabilities(engine):
-    logits = np.arange(-20, 20) / 4
-    engine.load(s=("double", [str(x) for x in logits]), g=("text", [None] * 40))
-    for threshold in (0.1, 0.5, 0.9):
-        policy = policy_for(sample_for(logits, logits=True), threshold)
-        assert policy.flag(logits).tolist() == (1 / (1 + np.exp(-logits)) >= threshold).tolist()
+@directions
+def test_a_logit_is_compared_with_the_logit_of_the_threshold(engine, higher_is):
+    logits = np.array([*np.arange(-20, 20) / 4, -999, -40, 36, 37, 999])
+    engine.load(s=("double", [str(x) for x in logits]), g=("text", [None] * len(logits)))
+    with np.errstate(over="ignore"):
+        probabilities = 1 / (1 + np.exp(-logits))
+    for threshold in (0, 1e-300, 0.1, 0.5, 1, 1.5, *probabilities[::7]):
+        policy = policy_for(sample_for(logits, higher_is, logits=True), threshold)
+        upper = policy.flag(logits) == (higher_is == "positive")
+        assert upper.tolist() == (probabilities >= threshold).tolist()
         check_actions(engine, policy, logits, None)
+    assert cl.Policy(0.5, logits=True).to_sql("z", "mysql") == "z >= 0 /* the logit of 0.5 */"
     softmax = policy_for(sample_for(np.column_stack([logits, logits**2]), logits=True), 0.5)
     with pytest.raises(ValueError, match="softmax"):
         softmax.to_sql("logit_1")
@@ -242,6 +178,10 @@ def test_every_name_reaches_its_own_column(engine):
         ("Score", "postgres", '"Score"'),
         ("SCORE", "snowflake", "SCORE"),
         ("Score", "oracle", '"Score"'),
+        ("rank", "oracle", "rank"),
+        ("level", "oracle", '"level"'),
+        ("plan", "snowflake", "plan"),
+        ("qualify", "snowflake", '"qualify"'),
         (None, "trino", '"r.style"'),
     ],
 )
@@ -252,7 +192,7 @@ def test_whole_scores_get_the_plain_comparison_on_any_name(column, dialect, writ
 
 def test_sas_never_takes_a_missing_score_for_a_low_one():
     policy = policy_for(sample_for([500, 600], "negative"), 519)
-    assert policy.to_sql("it's", "sas") == "CASE WHEN MISSING('it''s'n) = 0 THEN 'it''s'n < 519 END"
+    assert policy.to_sql("it's", "sas") == "('it''s'n < 519 AND 'it''s'n IS NOT MISSING)"
 
 
 SAMPLES = {
@@ -268,15 +208,13 @@ SAMPLES = {
 def test_every_dialect_parses(dialect, name):
     own = {"O'k\\é": 0.9, None: 1.4, 3: 2, True: 1}
     policy = policy_for(sample_for(SAMPLES[name]), 1.3, 0.7, own, action_names=ACTIONS)
-    read = {"ansi": None, "mariadb": "mysql", "sqlserver": "tsql"}.get(dialect, dialect)
+    read = READ_AS.get(dialect, dialect)
     rules = (
         to("l.order", dialect, segments="my group") for to in (policy.to_sql_case, policy.to_sql)
     )
     tree = sqlglot.parse_one("SELECT {} FROM l WHERE {}".format(*rules), read=read)
-    assert {(c.table, c.name) for c in tree.find_all(exp.Column)} == {
-        ("l", "order"),
-        ("", "my group"),
-    }
+    columns = {(c.table, c.name) for c in tree.find_all(exp.Column)}
+    assert columns - {("", "NAN")} == {("l", "order"), ("", "my group")}  # Oracle's IS NAN
     texts = {node.name for node in tree.find_all(exp.Literal, exp.National)}
     assert texts >= {*ACTIONS, "o'k\\é"}
     if dialect in ("oracle", "sqlserver"):  # neither has a boolean value
@@ -317,9 +255,73 @@ def test_a_literal_splits_every_reading_of_a_real_and_stays_beside_its_threshold
             assert column.searchsorted(literal).tolist() == expected.tolist()
 
 
-@pytest.mark.parametrize("kind", ["DATE", "TIMESTAMP"])
-def test_a_day_is_one_segment_however_it_is_stored(kind):
-    days = duckdb.sql(f"SELECT 0.4 s, unnest(['2024-01-01', '2024-02-01'])::{kind} segment")
-    policy = cl.Policy(0.5, thresholds={np.datetime64("2024-01-01"): 0.3})
-    assert days.project(policy.to_sql("s")).fetchall() == [(True,), (False,)]
-    assert policy.flag("s", "segment", data=days.df()).tolist() == [True, False]
+@directions
+def test_a_negated_score_leaves_its_column_alone(engine, higher_is):
+    values = ["-1", "-0.5", "0", "0.5", None] + ["NaN"] * (engine.dialect in HAVE_NAN)
+    engine.load(s=("double", values), g=("text", [None] * len(values)))
+    policy = cl.Policy(0.5, higher_is=higher_is, negate=True, missing="drop")
+    assert re.match(r"\(?s (<=|>) ", policy.to_sql("s", engine.dialect))
+    check_actions(engine, policy, np.array(values, float), None)
+
+
+def test_numbered_grades_in_a_column_of_floats(engine):
+    engine.load(s=("double", ["1", "2", "3", "4", None]), g=("text", [None] * 5))
+    policy = cl.Policy("2", grades=[3, 2, 1], missing="drop")
+    scores = [1.0, 2.0, 3.0, 4.0, None]
+    assert policy.decide(scores).tolist() == ["flag", "flag", "pass", None, None]
+    check_actions(engine, policy, scores, None)
+
+
+@directions
+@pytest.mark.parametrize("options", [{}, {"logits": True}, {"negate": True}])
+def test_the_engine_can_use_an_index(engine, tmp_path, higher_is, options):
+    if engine.dialect not in ("duckdb", "postgres", "sqlite"):
+        pytest.skip("Its plans are not read here.")
+    policy = cl.Policy(0.25, higher_is=higher_is, **options)
+    engine.load(s=("double", [str(k / 50 - 2) for k in range(200)]))
+    engine.run("CREATE INDEX by_score ON t (s)")
+    if engine.dialect == "duckdb":
+        engine.run(f"COPY t TO '{tmp_path}/t.parquet'")
+        for dialect in engine.dialects:
+            query = f"SELECT i FROM '{tmp_path}/t.parquet' WHERE {policy.to_sql('s', dialect)}"
+            ((_, plan),) = engine.run(f"EXPLAIN (FORMAT JSON) {query}")
+            assert re.search(r'"Filters": "\(?s ?[<>]=? ?[-.0-9]+\)?"', plan), plan
+    elif engine.dialect == "postgres":
+        engine.run("SET enable_seqscan = off")
+        for dialect in engine.dialects:
+            plan = engine.run(f"EXPLAIN SELECT i FROM t WHERE {policy.to_sql('s', dialect)}")
+            assert re.search(r"Index Cond: \(+s [<>]", str(plan))
+    elif (higher_is == "positive") != ("negate" in options):  # it cannot see through the OR
+        plan = engine.run(
+            f"EXPLAIN QUERY PLAN SELECT i FROM t WHERE {policy.to_sql('s', 'sqlite')}"
+        )
+        assert "USING INDEX" in str(plan)
+
+
+def test_each_when_has_its_own_line():
+    policy = cl.Policy(0.5, 0.2, {1: 0.3, 2: 0.4}, action_names=("two\nlines", "pass"))
+    assert policy.to_sql_case("pd", "duckdb").splitlines() == [
+        "CASE",
+        "  WHEN ISNAN(pd) THEN NULL",
+        "  WHEN pd >= CASE TRY_CAST(segment AS DOUBLE)",
+        "    WHEN 1 THEN 0.3",
+        "    WHEN 2 THEN 0.4",
+        "    ELSE 0.5",
+        "  END THEN 'two",
+        "lines'",
+        "  WHEN pd >= 0.2 THEN 'review'",
+        "  WHEN pd < 0.2 THEN 'pass'",
+        "END",
+    ]
+
+
+@pytest.mark.parametrize("name", [True, "2024-01-01", "2024-01-01 09:30:00+01:00", 2.5])
+@pytest.mark.parametrize("dialect", [d for d in DIALECT_NAMES if d != "sas"])
+def test_only_text_is_compared_as_text(dialect, name):
+    rule = cl.Policy(0.5, thresholds={name: 0.3}).to_sql("pd", dialect)
+    sqlglot.parse_one(f"SELECT 1 FROM t WHERE {rule}", read=READ_AS.get(dialect, dialect))
+    assert not re.search("LOWER|CHAR", rule)
+
+
+def test_redshift_casts_no_boolean_to_text():
+    assert "CHAR" not in cl.Policy(0.5, None, {True: 0.3, None: 0.1}).to_sql("pd", "redshift")

@@ -12,7 +12,7 @@ from ..counts.counts import Counts
 from ..metrics.point import OperatingPoint
 from ..sample import Sample
 from ..types import Floats
-from .literals import Form, form_of, spell, spell_unusual
+from .literals import Form, form_of, is_one_logit, spell, spell_logits, spell_unusual
 
 _FEWEST_ROWS = 10
 """Rates among fewer rows than this would tell of single ones."""
@@ -104,7 +104,10 @@ def literals(sample: Sample, thresholds: Floats) -> list[str]:
 
 def unusual_literals(sample: Sample, thresholds: Floats) -> dict[str, str]:
     """By place, those that the page cannot spell from the threshold alone."""
-    found = spell_unusual(thresholds, sample.counts.precision, _as_stored(sample))
+    if is_one_logit(sample.scoring):
+        found = dict(enumerate(spell_logits(thresholds)))
+    else:
+        found = spell_unusual(thresholds, sample.counts.precision, _as_stored(sample))
     return {str(place): text for place, text in found.items()}
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..counts.counts import Counts
 from ..counts.decimals import for_either_precision, shortest_between
+from ..inputs.scoring import Scoring
 from ..table import typed
 from ..types import Floats, Ints, Mask
 
@@ -18,6 +19,7 @@ Form: TypeAlias = Literal["whole", "six digits", "float", "text"]
 """What the scores look like. MySQL shows a FLOAT to six digits, and compares it with more."""
 
 _COARSE_DECIMALS = 4
+_FAR_LOGIT = 800.0
 
 
 def _chunks(counts: Counts) -> Iterator[Floats]:
@@ -136,3 +138,24 @@ def spell_unusual(thresholds: Floats, precision: type, counts: Counts | None) ->
     doubtful = np.flatnonzero(~short | (numbers != thresholds)).tolist()
     spelt = {i: _spelt(numbers[i], digits[i]) for i in doubtful}
     return {i: text for i, text in spelt.items() if "e" in text or text != typed(thresholds[i])}
+
+
+def is_one_logit(scoring: Scoring) -> bool:
+    """Whether the score is the sigmoid of one column, and not a softmax of several."""
+    return scoring.logits and (scoring.independent or not scoring.class_names)
+
+
+def spell_logits(thresholds: Floats) -> list[str]:
+    """The least logit whose probability, as Python rounds it, reaches each threshold.
+
+    The exact logit would not do: every one from 37 up has the probability 1.
+    """
+    low, high = (np.full(len(thresholds), end) for end in (-_FAR_LOGIT, _FAR_LOGIT))
+    with np.errstate(over="ignore"):
+        for _ in range(120):  # enough halvings to leave neighbouring floats
+            middle = (low + high) / 2
+            reaches = 1 / (1 + np.exp(-middle)) >= thresholds
+            low, high = np.where(reaches, low, middle), np.where(reaches, middle, high)
+    high = np.select([thresholds <= 0, thresholds > 1, thresholds == 0.5], [-1e38, 1e38, 0], high)
+    # A REAL column would round a short decimal to its own precision.
+    return [_spelt(logit, 1) for logit in high.tolist()]

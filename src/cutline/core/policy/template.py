@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
 from ..table import typed
+from .literals import is_one_logit, spell_logits
 from .rule import Rule
 
 
@@ -39,10 +42,15 @@ def joined(*pieces: str | Slot | Iterable[str | Slot]) -> Template:
 def fill(template: Template, rule: Rule) -> str:
     own = {str(name): cut for name, cut in (rule.thresholds or {}).items()}
 
+    def literal(cut: float) -> str:
+        if is_one_logit(rule.scoring):
+            return spell_logits(np.array([cut]))[0]
+        return rule.evidence.literal(cut, rule.precision)
+
     def written(slot: Slot) -> str:
         cut: float = getattr(rule, slot.cut) if slot.segment is None else own[slot.segment]
         if slot.grades is None:
-            return typed(cut) if slot.typed else rule.evidence.literal(cut, rule.precision)
+            return typed(cut) if slot.typed else literal(cut)
         upper = slot.grades[max(math.ceil(cut), 0) :]
         return (upper or slot.grades[-1:])[0] if slot.typed else ", ".join(upper) or "NULL"
 

@@ -1,51 +1,39 @@
 """A rule as SQL: a predicate, or the action's name. A row with no score gets NULL from both."""
 
-import re
 from collections.abc import Callable
-from string import ascii_lowercase, ascii_uppercase
-from typing import Any
 
-from ...inputs.segments import MISSING_SEGMENT
-from ..groups import group_key, plain_name
+from ...inputs.segments import MISSING_SEGMENT, MISSING_TEXTS
+from ..groups import group_key, kind_of
+from ..literals import is_one_logit
 from ..rule import Rule
 from ..template import Slot, Template, joined
-from .dialects import DIALECTS, Dialect, Reading, find_dialect, identifier, string
+from .dialects import DIALECTS, NaN, find_dialect, identifier, string
+from .matching import is_missing_segment, match_grades, match_segments
 
-_ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-Rung = tuple[Template, str]
+_BREAK = "\0"
+"""Our own line break, until the end. One inside a name must not be indented."""
+Code = str | Template
+Rung = tuple[Code, Code]
 """A condition, and the result for the rows that meet it and none before it."""
 
 
-def _case(rungs: list[Rung], otherwise: str | None = None) -> Template:
-    whens = (joined(" WHEN ", when, f" THEN {then}") for when, then in rungs)
-    return joined("CASE", *whens, f" ELSE {otherwise} END" if otherwise else " END")
+def _with_breaks(code: Template, text: str) -> Template:
+    return [part.replace(_BREAK, text) if isinstance(part, str) else part for part in code]
 
 
-def _reading(rule: Rule, dialect: Dialect) -> Reading:
-    form = rule.evidence.form
-    if form == "whole" and dialect is not DIALECTS["sas"]:
-        return Reading()
-    if form == "text":
-        return dialect.text
-    return dialect.six_digits if form == "six digits" and dialect.six_digits else dialect.floats
+def _indented(code: Code) -> Template:
+    return _with_breaks(joined(code), _BREAK + "  ")
 
 
-def _in_segment(name: Any, column: str, dialect: Dialect) -> str:
-    name = plain_name(name)
-    if isinstance(name, bool) and dialect.has_booleans:
-        return f"{column} = {str(name).upper()}"
-    if not isinstance(name, str):
-        return f"{column} = {name * 1!r}"
-    text = dialect.exactly.format(f"LOWER(TRIM({dialect.as_text.format(column)}))")
-    if name == MISSING_SEGMENT:
-        return f"({column} IS NULL OR {text} IN ('', {string(name, dialect)}))"
-    # Some engines lower only A to Z, and none folds case quite as Python does.
-    cased = (spelling.translate(_ASCII_LOWER) for spelling in (name, name.upper(), name.title()))
-    spellings = dict.fromkeys([name.lower(), group_key(name), *cased])
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", name):  # the day may be stored as a timestamp
-        spellings[f"{name} 00:00:00"] = None
-    listed = ", ".join(string(spelling, dialect) for spelling in spellings)
-    return f"{text} = {listed}" if len(spellings) == 1 else f"{text} IN ({listed})"
+def _case(rungs: list[Rung], otherwise: Code | None = None, of: str = "") -> Template:
+    lines = [joined("WHEN ", when, " THEN ", then) for when, then in rungs]
+    lines += [joined("ELSE ", otherwise)] if otherwise else []
+    body = (_indented(joined(_BREAK, line)) for line in lines)
+    return joined(f"CASE {of}".rstrip(), *body, _BREAK, "END")
+
+
+def _finished(code: Template) -> Template:
+    return _with_breaks(code, "\n")
 
 
 def _probability(column: str, stand_in: str, score: str) -> str:
@@ -55,16 +43,6 @@ def _probability(column: str, stand_in: str, score: str) -> str:
             "logits. Store that probability in a column, and use cl.Policy(threshold).to_sql."
         )
     return f"/* the softmax, not the logit */ {score}"
-
-
-def _grade_names(grades: tuple[str, ...], column: str, dialect: Dialect) -> tuple[str, list[str]]:
-    """A column of grades and their names, which match in any case unless that would merge two."""
-    text, names = dialect.as_text.format(column), list(grades)
-    is_upper = all(name == name.upper() for name in grades)
-    loose = [name.strip().upper() if is_upper else name.strip().lower() for name in grades]
-    if len(set(loose)) == len(loose) and "".join(grades).isascii():
-        text, names = f"{'UPPER' if is_upper else 'LOWER'}(TRIM({text}))", loose
-    return dialect.exactly.format(text), [string(name, dialect) for name in names]
 
 
 class Query:
@@ -82,47 +60,67 @@ class Query:
         self._column = identifier("column", column, self._dialect, known)
         segments = (rule.segment_column or "segment") if segments is None else segments
         self._segments = identifier("segments", segments, self._dialect, rule.segment_column)
-        reading = _reading(rule, self._dialect)
-        self._score = reading.value.format(self._column)
-        negative = f"-({self._score})" if " " in self._score else f"-{self._score}"
-        if rule.negates:
-            self._score = negative
-        elif rule.scoring.logits and rule.scoring.class_names and not rule.scoring.independent:
+        form, self._is_sas = rule.evidence.form, self._dialect is DIALECTS["sas"]
+        readings = {"text": self._dialect.text_score, "six digits": self._dialect.six_digits}
+        self._number = self._score = readings.get(form, "{0}").format(self._column)
+        self._is_whole = form == "whole" and not self._is_sas
+        if rule.scoring.logits and not is_one_logit(rule.scoring):
             self._score = _probability(column, rule.scoring.stand_in, self._score)
-        elif rule.scoring.logits:
-            self._score = f"1 / (1 + EXP({negative}))"
-        self._guard = [side.format(self._column) for side in reading.guard or ()]
+
+    @property
+    def _nan(self) -> NaN | None:
+        """The tests for NaN on this score, if it can be one."""
+        nan = None if self._is_whole else self._dialect.nan
+        return nan and nan._replace(
+            test=nan.test.format(self._number), opposite=nan.opposite.format(self._number)
+        )
 
     def _by_segment(self, cut: str, write: Callable[[Slot], Template]) -> Template:
         """What `write` makes of each row's own cut."""
-        if cut != "threshold" or not self._rule.by_segment:
-            return write(Slot(cut))
-        branches = [
-            joined(
-                f" WHEN {_in_segment(name, self._segments, self._dialect)} THEN ",
-                write(Slot(cut, str(name))),
-            )
-            for name in self._rule.by_segment
-        ]
-        return joined("CASE", *branches, " ELSE ", write(Slot(cut)), " END")
+        code, own = write(Slot(cut)), self._rule.by_segment if cut == "threshold" else {}
+        keys = {group_key(name): name for name in own}
+        if names := [name for key, name in keys.items() if key != MISSING_SEGMENT]:
+            value, literals = match_segments(names, self._segments, self._dialect)
+            rungs: list[Rung] = [
+                (literal, write(Slot(cut, str(name))))
+                for name, spellings in zip(names, literals, strict=True)
+                for literal in spellings
+            ]
+            code = _case(rungs, code, of=value)
+        if any(key.lower() in MISSING_TEXTS for key in keys):  # nor may "Nan" take the rows of NaN
+            missing = is_missing_segment(kind_of(own), self._segments, self._dialect)
+            code = _case([(missing, write(Slot(cut, keys.get(MISSING_SEGMENT))))], code)
+        return code
+
+    def _cut(self, slot: Slot) -> Template:
+        if is_one_logit(self._rule.scoring):
+            return joined(slot, " /* the logit of ", slot._replace(typed=True), " */")
+        return joined(slot)
+
+    def _operator(self, operator: str) -> str:
+        """A cut on minus the score is turned round, so that the column stands alone."""
+        return {">=": "<=", "<": ">"}[operator] if self._rule.negates else operator
 
     def _compared(self, operator: str, cut: str) -> Template:
-        return joined(f"{self._score} {operator} ", self._by_segment(cut, joined))
+        value = self._by_segment(cut, self._cut)
+        if self._rule.negates:
+            value = joined("-(", value, ")")
+        before, after = ("{0}" if self._is_whole else self._dialect.cut).split("{0}")
+        return joined(f"{self._score} {self._operator(operator)} {before}", value, after)
 
     def _graded(self, flag: str, let_pass: str, review: str | None = None) -> Template:
         """From the highest grades down. An unknown grade gives NULL."""
         rule = self._rule
-        grade, grades = _grade_names(rule.scoring.grades or (), self._column, self._dialect)
+        grade, grades = match_grades(rule.scoring.grades or (), self._column, self._dialect)
 
         def among(slot: Slot) -> Template:
             return joined(f"{grade} IN (", slot._replace(grades=tuple(grades)), ")")
 
         upper, inner = among(Slot("threshold")), among(Slot("review_threshold"))
-        known = joined(f"{grade} IN ({', '.join(grades)})")
         if rule.by_segment:
-            upper = joined(
-                self._by_segment("threshold", lambda s: _case([(among(s), "1")])), " = 1"
-            )
+            by_segment = self._by_segment("threshold", lambda s: _case([(among(s), "1")]))
+            upper = joined(by_segment, " = 1")
+        rungs: list[Rung]
         if review is None:
             top, bottom = rule.direction.either((flag, let_pass), (let_pass, flag))
             rungs = [(upper, top)]
@@ -132,28 +130,42 @@ class Query:
             rungs = rule.direction.either(
                 [(upper, flag), (inner, review)], [(above_both, let_pass), (upper, review)]
             )
-        return joined("CASE WHEN ", known, " THEN ", _case(rungs, bottom), " END")
+        return _case([*rungs, (f"{grade} IN ({', '.join(grades)})", bottom)])
+
+    def _guarded(self, comparison: Template, nan: NaN) -> Template:
+        """The comparison first, so that an index serves it. In a WHERE, engines drop the NULL."""
+        if self._is_sas:  # it ranks a missing value below every number, and has no third truth
+            return joined("(", comparison, f" AND {nan.opposite})")
+        unknown, operator = self._dialect.unknown, self._operator(self._rule.direction.operator)
+        if nan.is_highest and operator.startswith(">"):
+            guard = f"AND ({nan.opposite} OR {unknown})"
+        else:
+            guard = f"OR ({nan.test} AND {unknown})"
+        return joined("(", comparison, f" {guard} /* {nan.name} gives NULL */)")
 
     def predicate(self) -> Template:
         if self._rule.scoring.grades:
-            return joined(self._graded("1", "0"), " = 1")
+            return _finished(joined(self._graded("1", "0"), " = 1"))
         comparison = self._compared(self._rule.direction.operator, "threshold")
-        if not self._guard:
-            return comparison
-        return joined(f"CASE WHEN {' = '.join(self._guard)} THEN ", comparison, " END")
+        return _finished(self._guarded(comparison, self._nan) if self._nan else comparison)
 
     def action(self) -> Template:
         rule = self._rule
         flag, let_pass, review = (string(name, self._dialect) for name in rule.action_names)
         reviewing = rule.review_threshold is not None
         if rule.scoring.grades:
-            return self._graded(flag, let_pass, review if reviewing else None)
+            return _finished(self._graded(flag, let_pass, review if reviewing else None))
         flags, passes = rule.direction.operator, rule.direction.either("<", ">=")
-        rungs = [(joined(" <> ".join(self._guard)), self._dialect.no_text)] if self._guard else []
+        rungs: list[Rung] = []
+        if nan := self._nan:
+            why = "" if nan.name.lower() in nan.test.lower() else f" /* {nan.name} */"
+            rungs.append((nan.test, self._dialect.no_text + why))
         rungs.append((self._compared(flags, "threshold"), flag))
         if reviewing:
             rungs.append((self._compared(flags, "review_threshold"), review))
         if rule.by_segment and not reviewing:
-            return _case([*rungs, (joined(f"{self._score} IS NOT NULL"), let_pass)])
-        last = "review_threshold" if reviewing else "threshold"
-        return _case([*rungs, (self._compared(passes, last), let_pass)])
+            rungs.append((f"{self._score} IS NOT NULL", let_pass))
+        else:
+            last = "review_threshold" if reviewing else "threshold"
+            rungs.append((self._compared(passes, last), let_pass))
+        return _finished(_case(rungs))

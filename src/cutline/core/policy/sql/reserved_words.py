@@ -54,3 +54,30 @@ RESERVED = frozenset(
     year_month zerofill
     """.split()  # noqa: SIM905
 )
+
+# These two fold an unquoted name to upper case, so quotes that another engine needs would turn
+# `rank` into a column that does not exist.
+RESERVED_IN_ORACLE = frozenset(
+    """
+    access add all alter and any as asc audit between by case char check cluster column
+    column_value comment compress connect create current current_date current_timestamp date
+    dbtimezone decimal default delete desc distinct drop else exclusive exists false file float for
+    from grant group having identified immediate in increment index initial insert integer intersect
+    into is level like localtimestamp lock long maxextents minus mlslabel mode modify
+    nested_table_id noaudit nocompress not nowait null number of offline on online option or order
+    pctfree prior public raw rename resource revoke row rowid rownum rows select session
+    sessiontimezone set share size smallint start successful synonym sysdate systimestamp table then
+    to trigger true uid union unique update user validate values varchar varchar2 view when whenever
+    where with
+    """.split()  # noqa: SIM905
+)
+RESERVED_IN_SNOWFLAKE = frozenset(
+    """
+    all alter and any as between by case cast check column connect create current current_date
+    current_time current_timestamp current_user delete distinct drop else exists false following for
+    from grant group having ilike in increment insert intersect into is like localtime
+    localtimestamp minus not null of on or order qualify regexp revoke rlike row rows sample select
+    set some start table tablesample then to trigger true try_cast union unique update values when
+    whenever where with
+    """.split()  # noqa: SIM905
+)
