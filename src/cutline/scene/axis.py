@@ -1,11 +1,12 @@
 """Choose a score axis that suits the data: linear, log or logit, unmoved by a few outliers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from ..core.calibration.probabilities import spans_probabilities
 from ..core.counts.counts import Counts
 from ..core.counts.decimals import shortest_between
 from ..core.inputs.refusals import LARGEST_NUMBER
@@ -81,16 +82,54 @@ def _where_classes_meet(axis: Axis, samples: list[Floats]) -> Axis:
     return trimmed if trimmed.low < trimmed.high else axis
 
 
+def _widest_gap(samples: list[Floats]) -> tuple[float, float]:
+    """The two neighbouring scores between which the classes part most: where KS cuts."""
+    values = np.unique(samples)
+    first, second = (sample.searchsorted(values[1:]) for sample in samples)
+    place = int(np.abs(first - second).argmax())
+    return float(values[place]), float(values[place + 1])
+
+
+def _with_both_classes(axis: Axis, samples: list[Floats]) -> Axis:
+    """Naive Bayes gives one class 1e-43 and the other 1, and neither is an outlier."""
+    medians = [float(sample[len(sample) // 2]) for sample in samples]
+    if len(samples) < 2 or np.ptp(samples) == 0:
+        return axis
+    below, above = _widest_gap(samples)
+    cut = float(shortest_between(np.array([below]), np.array([above]))[0])
+    # What lies beyond the far tail of a bent axis is drawn at its end.
+    low = 0 if axis.kind != "linear" and axis.low <= _FAR_TAIL else axis.low
+    high = 1 if axis.high >= 1 - _FAR_TAIL else axis.high
+    holds_cut = axis.low <= cut <= (high if cut == 1 and below > 0.99 else axis.high)
+    if holds_cut and low <= min(medians) and max(medians) <= high:
+        return axis
+    if below > 0.99:
+        nines = np.floor(np.log10(max(1 - cut, 1e-14))) - 1
+        return Axis("logit", _FAR_TAIL, 1 - float(f"1e{nines:.0f}"))
+    lower = np.concatenate([sample[(sample > 0) & (sample < cut)] for sample in samples])
+    start = float(np.quantile(lower, 0.1)) if len(lower) else cut
+    if start > 0.01:
+        return Axis("linear", 0.0, 1.0)
+    return Axis("log", float(f"1e{max(np.floor(np.log10(start)) - 1, -323):.0f}"), 1.0)
+
+
 def score_axis(counts: Counts) -> Axis:
     samples = [t.quantiles(_SHARES).astype(float) for t in counts.sides.values() if len(t.scores)]
+    if not spans_probabilities(*counts.span):
+        return _fitted(samples, probabilities=False)
+    samples = [sample.clip(0, 1) for sample in samples]
+    return _with_both_classes(_fitted(samples, probabilities=True), samples)
+
+
+def _fitted(samples: list[Floats], probabilities: bool) -> Axis:
     axis, room = _fit("linear", samples)
-    least, most = counts.span
-    probabilities = least >= 0 and most <= 1
     if room < _CROWDED and min(float(sample[0]) for sample in samples) >= 0:
         near_one = probabilities and max(np.quantile(sample, 0.9) for sample in samples) > 0.9
         bent, more_room = _fit("logit" if near_one else "log", samples)
         if more_room > 2 * room:
-            return _where_classes_meet(bent, samples) if near_one else bent
+            if near_one:
+                return _where_classes_meet(bent, samples)
+            return replace(bent, high=min(bent.high, 1.0)) if probabilities else bent
     if probabilities and axis.low < axis.high / 3:
         return Axis("linear", 0.0, 1.0 if axis.high > 0.7 else axis.high)
     return axis

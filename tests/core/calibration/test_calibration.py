@@ -311,7 +311,7 @@ def test_inputs_as_they_come():
         ([0, 1], [3, 97], {}, "y_prob .* from 3 to 97.* divide by 100.*Recalibrator"),
         ([0, 1], [-2.5, 0.5], {}, "y_prob .* from -2.5 to 0.5.*Recalibrator"),
         ([0, 1], [510, 640], {"higher_is": "negative"}, "from 510 to 640.*Recalibrator"),
-        ([0, 1], [0, 1 + 1e-9], {}, "1.000000001.*clip"),
+        ([0, 1], [0, 1.001], {}, "1.001.*clip"),
         ([0, 1], [0.1, math.nan], {}, "y_prob has 1 missing value"),
         ([0, 1], [0.1, math.inf], {}, "y_prob has 1 infinite value"),
         ([0, 1], ["0.1", "31%"], {}, "y_prob has '31%'"),

@@ -55,7 +55,7 @@ def test_a_header_that_is_a_label_says_whose_column_it_is(y, scores, options):
     ("y", "scores", "options", "message"),
     [
         (np.add(Y, 1), pd.DataFrame(np.c_[1 - P, P]), {"pos_label": 1}, "which column"),
-        (Y, pd.DataFrame({"prob_1": P, "prob_0": 1 - P}), {}, "which column"),
+        (Y, pd.DataFrame({"yes_1": P, "no_0": 1 - P}), {}, "which column"),
         (Y, pd.DataFrame({1: P, 0: 1 - P}), {"classes": [0, 1]}, "are headed 1, 0"),
         (Y, np.c_[1 - P, P], {"classes": ["a", "b"]}, "labels are 1 and 0"),
         (Y, P, {"classes": [0, 1]}, "classes has 2 names but y_score has 1 column"),

@@ -13,7 +13,7 @@ from ..counts.sorting import dot
 from ..direction import Direction
 from ..types import Floats
 from .logistic import Line, fit_line, overlap
-from .probabilities import are_probabilities
+from .probabilities import ROUNDING, are_probabilities
 
 Method: TypeAlias = Literal["isotonic", "logistic"]
 
@@ -53,7 +53,7 @@ class LogisticMap(NamedTuple):
         rows = [tally.total("rows") for tally in counts.sides.values()]
         padding = None
         if probabilities:
-            p = np.concatenate([side.values for side in sides])
+            p = np.concatenate([side.values for side in sides]).clip(0, 1)
             padding = _padding(p, sum(rows)), _padding(1 - p, sum(rows))
         pos, neg = (Entries(_predictor(values, padding), weights) for values, weights in sides)
         flat = Line(math.log(counts.pos.total() / counts.neg.total()), 0.0, 0.0)
@@ -71,7 +71,7 @@ class LogisticMap(NamedTuple):
     def __call__(self, scores: Floats) -> Floats:
         from scipy.special import expit
 
-        if self.padding and ((scores < 0) | (scores > 1)).any():
+        if self.padding and (np.abs(scores - 0.5) > 0.5 + ROUNDING).any():
             warnings.warn(
                 "scores has values outside 0 to 1, but this Recalibrator was fitted on "
                 "probabilities. They are read as 0 or 1.",

@@ -110,7 +110,7 @@ __test__ = {"Recalibrator": Recalibrator}  # doctest skips a class of another mo
 
 def recalibrator_of(fitted: Map, method: Method, sample: Sample) -> Recalibrator:
     """A map that is already fitted, for scores like the sample's."""
-    recalibrator = Recalibrator(method, sample.direction.higher_is)
+    recalibrator = Recalibrator(method, sample.direction.higher_is, logits=sample.scoring.logits)
     recalibrator.map_, recalibrator.labels_ = fitted, sample.source.classes
     recalibrator.scoring_ = _scoring(sample)
     return recalibrator

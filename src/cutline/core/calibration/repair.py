@@ -54,6 +54,10 @@ class Repair:
     """Fitted on all rows, or on the separate sample."""
     cross_fitted: bool
 
+    def mapped(self, probabilities: Floats) -> Floats:
+        """What the repair makes of raw probabilities, even if `recalibrator` takes logits."""
+        return apply_map(self.recalibrator.map_, probabilities.astype(np.float64).clip(0, 1))
+
     def table(self) -> Table:
         changes = {"brier": self.brier, "log_loss": self.log_loss, "gini": self.gini}
         return Table.from_records(
@@ -131,7 +135,7 @@ class _HeldOut(NamedTuple):
         quantities: tuple[Quantity, ...] = ("weight", "rows", "squares")
         weight, rows, squares = (Entries.of(tally, quantity) for quantity in quantities)
         scores = weight.values
-        raw = direction.either(scores, 1 - scores)
+        raw = direction.either(scores, 1 - scores).clip(0, 1)
         return cls(
             raw, apply_map(fitted, scores), weight.weights, rows.weights, squares.weights
         ).sorted()

@@ -10,6 +10,7 @@ from ..types import Floats, Mask
 from .chance import Trials, error_by_chance
 from .logistic import fit_line, overlap
 from .reliability import calibration_error, quantile_edges
+from .weights import look_like_counts
 
 LEVEL = 0.05
 CLOSE = 0.1
@@ -45,9 +46,16 @@ class CalibrationTest(NamedTuple):
     """What is wrong, the plainest first. Empty unless the finding is "miscalibrated"."""
     error_bound: float
     """With 95% confidence, the true ECE over ten quantile bins is no larger."""
+    maybe_counts: bool = False
+    """Whether the weights look like counts. As weights, ten rows of 500 are still ten rows."""
 
     @property
     def reason(self) -> str:
+        advice = ". If the weights are counts of rows, pass them to Evaluation.from_counts instead"
+        return self._found + advice * self.maybe_counts
+
+    @property
+    def _found(self) -> str:
         if self.finding == "miscalibrated":
             return " and ".join(_FAULT_WORDS[fault] for fault in self.faults)
         if self.finding == "well calibrated":
@@ -74,13 +82,15 @@ def judge(counts: Counts, certain_and_wrong: bool) -> CalibrationTest:
     tenths = _groups(counts, deciles)
     mean, deviation = error_by_chance(counts, tenths)
     bound = min(calibration_error(tenths) + mean + 2 * deviation, 1.0)
+    counted = look_like_counts(counts)
     if p_value <= LEVEL:
         faults = _faults(evidence, chances[:, 0] <= LEVEL, *_large_faults(cells))
         fallback: Fault = "overconfident" if certain_and_wrong else "uneven"
-        return CalibrationTest("miscalibrated", p_value, faults or (fallback,), bound)
+        return CalibrationTest("miscalibrated", p_value, faults or (fallback,), bound, counted)
     rate = float(np.average(cells.predicted, weights=cells.total))
     close = bound < CLOSE * min(rate, 1 - rate) and deviation > 0
-    return CalibrationTest("well calibrated" if close else "cannot tell", p_value, (), bound)
+    finding: Finding = "well calibrated" if close else "cannot tell"
+    return CalibrationTest(finding, p_value, (), bound, counted)
 
 
 def _groups(counts: Counts, edges: Floats) -> Groups:

@@ -12,6 +12,29 @@ _BORROWED_ROWS = 20
 """How many rows of its own a class needs in a group to outweigh what the other class suggests."""
 _DOUBT = 3
 """In standard errors: how far the classes' weights must differ before that is believed."""
+_COUNTED_WEIGHT = 10
+"""The least mean weight at which weights are taken for counts that were passed by mistake."""
+_FEW_ROWS = 100
+
+
+def look_like_counts(counts: Counts) -> bool:
+    """Whether the weights are likely a frequency table's: large whole numbers, on few rows.
+
+    A longer table is known by its scores, which have one row in each class.
+    """
+    if not counts.weighted:
+        return False
+    sides = counts.sides.values()
+    rows = sum(tally.total("rows") for tally in sides)
+    if sum(tally.total() for tally in sides) < _COUNTED_WEIGHT * rows:
+        return False
+    if any(tally.weights is None or (tally.weights % 1).any() for tally in sides):
+        return False
+    if rows <= _FEW_ROWS:
+        return True
+    once_each = sum(len(np.unique(tally.scores)) for tally in sides) == rows
+    paired = np.isin(counts.pos.scores, counts.neg.scores)
+    return bool(once_each and 2 * paired.sum() > len(paired))
 
 
 def effective_rows(counts: Counts, groups: Groups, rate: Floats) -> Floats:

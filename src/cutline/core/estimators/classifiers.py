@@ -79,7 +79,7 @@ def _check_origin(origin: Origin, label: Any, method: str | None) -> None:
 def _check_plausible(sample: Sample, method: str, made: Floats | None) -> None:
     """What can be told of scores that the model does not reproduce."""
     least, most = sample.counts.span
-    if method == "predict_proba" and (least < 0 or most > 1):
+    if method == "predict_proba" and not (least > -1e-4 and most < 1 + 1e-4):
         raise ValueError(
             f"response_method is 'predict_proba', but the scores run from {least:g} to {most:g}, "
             "so they are not probabilities. Name the method that gave them."

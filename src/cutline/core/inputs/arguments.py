@@ -10,10 +10,11 @@ from ..types import Column, Floats, Missing
 from .classes import (
     Memberships,
     name_two_columns,
+    picked_record_label,
     place_of_class,
     read_memberships,
 )
-from .containers.columns import Named, column_name, headers_of, resolve_many
+from .containers.columns import Named, Records, column_name, headers_of, resolve_many
 from .containers.glance import fingerprint, holds_text, width_of
 from .containers.lookup import names_in
 from .grades import declared_grades
@@ -27,9 +28,16 @@ from .usable import find_usable
 
 
 def _scoring(given: Column, column: Column, missing: Missing, logits: bool) -> Scoring:
-    name, headed = None if logits else column_name(given), headers_of(column) is not None
-    columns = tuple(column.names) if isinstance(column, Named) and not logits else None
-    return Scoring(name, missing, logits=logits, headed=headed, columns=columns)
+    name, headers = None if logits else column_name(given), headers_of(column)
+    in_data = isinstance(column, Named) and not isinstance(column, Records) and not logits
+    return Scoring(
+        name,
+        missing,
+        logits=logits,
+        headed=headers is not None,
+        columns=tuple(column.names) if in_data else None,
+        headers=tuple(map(str, headers)) if headers else None,
+    )
 
 
 def _read_model(
@@ -84,7 +92,10 @@ def read_rows(
     widths = {argument: width_of(argument, column) for argument, column in columns.items()}
     scorings = {a: _scoring(given, columns[a], missing, logits) for a, given in models.items()}
     scores = {}
-    if max(widths.values()) > 2 or (max(widths.values()) == 2 and are_independent(y_true)):
+    picked = {a: picked_record_label(c, y_true, pos_label) for a, c in columns.items()}
+    pos_label = pos_label if all(place is None for place in picked.values()) else None
+    widest = max(widths[a] if picked[a] is None else 1 for a in columns)
+    if widest > 2 or (widest == 2 and are_independent(y_true)):
         for argument, column in columns.items():
             found = read_memberships(y_true, argument, column, classes, if_swapped)
             place = place_of_class(argument, found.names, pos_label, found.members.shape[1])
@@ -100,7 +111,11 @@ def read_rows(
             y_true, pos_label, if_swapped, one_class=one_class, scores=first, class_names=classes
         )
         for a, column in columns.items():
-            scores[a], scorings[a] = _read_model(a, column, scorings[a], classes, labels)
+            if (own := picked[a]) is None:
+                scores[a], scorings[a] = _read_model(a, column, scorings[a], classes, labels)
+            else:
+                scorings[a] = replace(scorings[a], class_names=tuple(column.names)).of_class(own)
+                scores[a] = read_by_class(a, column, scorings[a])[own]
     usable = find_usable(
         {"y_true": y_true, **columns},
         len(positive),

@@ -9,8 +9,9 @@ import numpy as np
 from ..checks import listing, plain
 from ..types import Column, Mask
 from .containers.categories import factorize, spelling
-from .containers.columns import headers_of, in_any_column
+from .containers.columns import Records, headers_of, in_any_column
 from .containers.glance import head, width_of
+from .headers import check_agree, check_numbered_in_order, classes_in, paired_order
 from .indicators import is_one_hot, read_indicator
 from .labels import REST, Classes, hint_if_swapped, label_key
 from .scores import check_width
@@ -52,13 +53,8 @@ def _declared(argument: str, scores: Column, classes: list[Any] | None) -> list[
         raise ValueError(
             f"classes names several columns, but {argument} has one column. Leave it out."
         )
-    if classes and headers:
-        given = _keys(classes)
-        if any(key in given and key != own for key, own in zip(_keys(headers), given, strict=True)):
-            raise ValueError(
-                f"classes is {listing(classes)}, but the columns of {argument} are headed "
-                f"{listing(headers)}. Leave classes= out, or give the same order."
-            )
+    if classes:
+        check_agree(argument, headers, classes)
     names = classes or headers
     if names and (len(set(_keys(names))) < width or None in _keys(names)):
         raise ValueError(
@@ -68,12 +64,24 @@ def _declared(argument: str, scores: Column, classes: list[Any] | None) -> list[
     return names
 
 
+def picked_record_label(scores: Column, y_true: Column, pos_label: Any) -> int | None:
+    """The place of `pos_label` among the records' labels, if it says which one 1 stands for."""
+    if pos_label is None or not isinstance(scores, Records):
+        return None
+    keys, wanted = _keys(scores.names), label_key(pos_label)
+    if not isinstance(wanted, str) or wanted not in keys or width_of("y_true", y_true) > 1:
+        return None
+    is_zero_one = set(_keys(factorize("y_true", y_true)[1])) <= {-1, 0, 1, None}
+    return keys.index(wanted) if is_zero_one else None
+
+
 def name_two_columns(
     argument: str, scores: Column, classes: list[Any] | None, labels: Classes
 ) -> tuple[tuple[Any, ...], int]:
     """The class of each of two columns, and the positive class's place."""
     names = _declared(argument, scores, classes)
-    keys, both = _keys(names or ()), (labels.positive, labels.negative)
+    both = (labels.positive, labels.negative)
+    keys = _keys(classes or classes_in(names, both) or names or ())
     positive, negative = labels.names or map(spelling, both)
     if classes and not set(keys) >= set(both) - {REST}:
         raise ValueError(
@@ -85,7 +93,15 @@ def name_two_columns(
         place = keys.index(labels.positive)
     elif labels.negative in keys:
         place = 1 - keys.index(labels.negative)
+    elif isinstance(scores, Records):
+        by_name = f"with pos_label=, such as pos_label={scores.names[1]!r}"
+        raise ValueError(
+            f"{argument} has the labels {listing(scores.names)}, but y_true has {positive!r} and "
+            f"{negative!r}. "
+            + (f"Say which 1 stands for {by_name}." if labels.zero_one_like else "Name them alike.")
+        )
     elif labels.zero_one_like and numbered != [["1"], ["0"]]:
+        check_numbered_in_order(argument, names)
         place = int(labels.positive > labels.negative)
     else:
         raise ValueError(
@@ -96,15 +112,17 @@ def name_two_columns(
 
 
 def _from_labels(
-    y_true: Column, argument: str, scores: Column, names: list[Any] | None
+    y_true: Column, argument: str, scores: Column, classes: list[Any] | None
 ) -> Memberships:
-    width = width_of(argument, scores)
+    width, names = width_of(argument, scores), _declared(argument, scores, classes)
     codes, values = factorize("y_true", y_true)
     present = np.bincount(codes, minlength=len(values)) > 0
     keys = [label_key(v) if held else None for v, held in zip(values, present, strict=True)]
     spelt = {key: spelling(v) for key, v in zip(keys, values, strict=True) if key is not None}
     if not spelt:
         raise ValueError("y_true has no rows with a label. Give rows of each class.")
+    if not classes and (in_headers := classes_in(names, spelt.values())):
+        names = in_headers
     if names is None:
         # Labels number the columns only if they start at 0 and are more than one model's 0 and 1.
         if not (0 in spelt and set(spelt) <= set(range(width)) and len(spelt) >= min(width, 3)):
@@ -139,15 +157,22 @@ def _from_indicator(
     marks, own = read_indicator(y_true), _declared("y_true", y_true, None)
     if own and not names and set(_keys(own)) == set(range(width)):
         names = headers_of(scores, even_numbered=True)
-    if own and names and set(_keys(own)) & set(_keys(names)):
-        places = {key: place for place, key in enumerate(_keys(own))}
-        if set(places) != set(_keys(names)):
-            raise ValueError(
-                f"y_true has the columns {listing(own)}, but {argument} has {listing(names)}. "
-                "Give both the same classes."
-            )
-        marks = marks[:, [places[key] for key in _keys(names)]]
+    if own and names and (order := paired_order(own, names)):
+        marks = marks[:, order]
+        names = classes or [own[place] for place in order]
+    elif own and names and set(_keys(own)) & set(_keys(names)):
+        raise ValueError(
+            f"y_true has the columns {listing(own)}, but {argument} has {listing(names)}. "
+            "Give both the same classes."
+        )
+    elif isinstance(scores, Records) and not (classes or classes_in(names, range(width))):
+        raise ValueError(
+            f"{argument} has the labels {listing(scores.names)} in no order. Give y_true as a "
+            "frame with those headers."
+        )
     else:
+        if not classes and any(isinstance(name, str) for name in names or ()):
+            check_numbered_in_order(argument, names)
         names = classes or own or names
     unlabelled = in_any_column(np.isnan(marks).T) if marks.dtype.kind == "f" else np.zeros(0, bool)
     return Memberships(
@@ -164,7 +189,7 @@ def read_memberships(
     """Which rows are in each column's class, from one label a row or a (n, k) indicator."""
     if width_of("y_true", y_true) > 1:
         return _from_indicator(y_true, argument, scores, classes, if_swapped)
-    return _from_labels(y_true, argument, scores, _declared(argument, scores, classes))
+    return _from_labels(y_true, argument, scores, classes)
 
 
 def place_of_class(argument: str, names: Sequence[Any], pos_label: Any, rows: int) -> int:

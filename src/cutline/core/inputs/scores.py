@@ -10,11 +10,12 @@ from ..checks import MAX_CLASSES, listing
 from ..counts.sorting import chunks
 from ..types import Column, Floats
 from .containers.categories import declared_order
-from .containers.columns import as_array, check_flat, headers_of, numbers_in, resolve_many
+from .containers.columns import Records, as_array, check_flat, headers_of, numbers_in, resolve_many
 from .containers.glance import width_of
 from .containers.outputs import ROUNDED_SUM
 from .grades import declared_grades, read_grades
-from .labels import label_key
+from .headers import check_numbered_in_order, order_in, paired_order
+from .labels import REST, label_key
 from .scoring import Scoring
 
 _VALUES_PER_BLOCK = 1 << 15
@@ -92,16 +93,29 @@ def _order_by_name(argument: str, column: Column, scoring: Scoring) -> list[int]
             )
         places = {key: place for place, key in enumerate(keys)}
         return [places[key] for key in wanted]
-    if headers_of(column) is None:
+    if (headers := headers_of(column)) is None:
         return None
-    moved = any(key in wanted and key != same for key, same in zip(keys, wanted, strict=True))
-    if moved and len(names) == 2:
-        return [1, 0]
-    if moved or (len(names) > 2 and set(keys) & set(wanted)):
+    first = scoring.headers or scoring.columns
+    order = order_in(headers, names) or (first and paired_order(headers, first))
+    if order:
+        return order
+    # Of two columns, one known name places both. Records of one label call the other REST.
+    known = dict(zip(map(label_key, first or ()), range(len(names)), strict=False))
+    if scoring.column and scoring.class_column is not None:
+        known[label_key(scoring.column)] = scoring.class_column
+    known |= {key: place for place, key in enumerate(wanted)}
+    other = known[REST] if REST in wanted else None
+    found = {place: known.get(key, other) for place, key in enumerate(keys) if key != REST}
+    stays = {was == place for place, was in found.items() if was is not None}
+    strays = isinstance(column, Records) and None in found.values()
+    if len(names) == 2 and len(stays) == 1 and not strays:
+        return None if stays.pop() else [1, 0]
+    if strays or False in stays or {*keys} & {*wanted}:
         raise ValueError(
-            f"{argument} has the columns {listing(headers_of(column) or ())}, but the classes "
+            f"{argument} has the columns {listing(headers)}, but the classes "
             f"are {listing(names)}. Give one column for each of those."
         )
+    check_numbered_in_order(argument, headers)
     return None
 
 

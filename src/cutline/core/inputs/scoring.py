@@ -41,6 +41,8 @@ class Scoring:
     """Whether a row can be in several classes, so that the columns do not compete."""
     columns: tuple[str, ...] | None = None
     """The name of each class's column, if they were given by name."""
+    headers: tuple[str, ...] | None = None
+    """What each class's column was headed, which finds it again among new scores."""
 
     def of_class(self, place: int) -> "Scoring":
         """For one class's column."""

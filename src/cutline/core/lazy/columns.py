@@ -87,6 +87,8 @@ def _parsed(data: Frame, argument: str, column: Column) -> Numbers:
         return _from_text(argument, given.cast(nw.String))
     if dtype == nw.Boolean:
         return Numbers(argument, given.cast(nw.Int32).cast(nw.Float64))
+    if dtype.is_nested() and "label" in str(dtype):
+        raise TypeError(f"{argument} holds records, which are read in memory. Collect the frame.")
     if not dtype.is_numeric():
         raise TypeError(f"{argument} must hold numbers, not {dtype}. Convert it first.")
     values = given.cast(nw.Float64)
@@ -148,6 +150,7 @@ def read_class_scores(
 ) -> Numbers:
     """One class's scores, from a column for each class."""
     read_as = Scoring(logits=logits, class_names=tuple(names), class_column=place)
+    read_as = replace(read_as, headers=tuple(columns))
     every = [read_numbers(data, argument, column) for column in columns]
     if not logits:
         return replace(every[place], read_as=read_as)

@@ -9,6 +9,7 @@ import narwhals.stable.v2 as nw
 
 from ..checks import MAX_SEGMENTS, check_choice, listing
 from ..counts.counts import Counts
+from ..inputs.headers import check_agree, classes_in
 from ..inputs.labels import Classes, choose_classes, label_key
 from ..inputs.scores import check_width
 from ..inputs.scoring import Scoring
@@ -101,6 +102,16 @@ class LazySource:
         }
 
 
+def _class_names(
+    argument: str, columns: Sequence[str], classes: Sequence[Any] | None, pos_label: Any
+) -> Sequence[Any]:
+    if not classes:
+        return classes_in(columns, [1 if pos_label is None else pos_label]) or columns
+    if len(classes) == len(columns):
+        check_agree(argument, columns, classes)
+    return classes
+
+
 def _class_place(
     argument: str, columns: Sequence[str], names: Sequence[Any], pos_label: Any
 ) -> int:
@@ -156,7 +167,7 @@ def read_lazy(
     def read_model(argument: str, column: Column) -> Numbers:
         nonlocal choose
         if isinstance(column, list | tuple) and len(column) > 1 and isinstance(column[0], str):
-            names = classes or column
+            names = _class_names(argument, column, classes, pos_label)
             place = _class_place(argument, column, names, pos_label)
             choose = partial(_against_rest, names, place, one_class)
             return read_class_scores(data, argument, column, names, place, logits)

@@ -1,5 +1,6 @@
 """Apply a rule to scores in memory."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
@@ -108,7 +109,7 @@ def _as_one_row(
     """One score and its segment as columns of one row. None if `scores` is a column already."""
     is_text_score = isinstance(scores, str) and (rule.scoring.grades or is_number(scores))
     score = scores if is_text_score and data is None else resolve_many("scores", scores, data)
-    if not is_one_value(score):
+    if not (is_one_value(score) or isinstance(score, Mapping)):
         return None
     if data is not None and rule.by_segment:  # one record, as {"pd": 0.93, "housing": "rent"}
         named = rule.segment_column if segments is None else segments

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..checks import listing
-from ..inputs.containers.categories import band_ends
+from ..inputs.containers.categories import band_ends, spelling
 from ..inputs.containers.columns import is_number
-from ..inputs.labels import label_key
+from ..inputs.labels import REST, label_key
 from ..inputs.scoring import apart_from
 from ..inputs.segments import MISSING_SEGMENT
 from ..sample import Sample
@@ -38,7 +38,7 @@ def _on_another_scale(policy: Rule, sample: Sample) -> str | None:
     return None
 
 
-def _misfit(policy: Rule, sample: Sample) -> str | None:
+def _misfit(policy: Rule, sample: Sample, any_scale: bool) -> str | None:
     theirs, mine = policy.scoring, sample.scoring
     if policy.direction != sample.direction:
         here = sample.direction.higher_is
@@ -58,9 +58,16 @@ def _misfit(policy: Rule, sample: Sample) -> str | None:
             return None
         return f"the classes {listing(policy.classes)}, which these scores do not have"
     labels = sample.source.classes
-    if policy.positive is not None and label_key(policy.positive) == labels.negative:
+    chosen = label_key(policy.positive)
+    if chosen is not None and chosen == labels.negative:
         return "the other label as pos_label"
-    return _on_another_scale(policy, sample)
+    # Two classes may be coded anew, as "bad" and then 1. Two words, or two of many, are not.
+    are_words = isinstance(chosen, str) and isinstance(labels.positive, str)
+    are_of_many = labels.negative == REST and len(theirs.class_names or ()) > 2
+    if chosen not in (None, labels.positive) and (are_words or are_of_many):
+        then, now = spelling(chosen), spelling(labels.positive)
+        return f"pos_label={then!r}, but these scores are for {now!r}"
+    return None if any_scale else _on_another_scale(policy, sample)
 
 
 def _gist(name: str) -> tuple[float | str, ...]:
@@ -110,11 +117,14 @@ def check_segments(own: Iterable[Any], given: Iterable[Any]) -> None:
         warnings.warn(f"{found}. The names differ, so the common cutoff applies.", stacklevel=2)
 
 
-def check_fits(policy: Rule, sample: Sample, name: str) -> None:
-    """`name` is what the user calls the policy: its file, or its argument."""
+def check_fits(policy: Rule, sample: Sample, name: str, *, any_scale: bool = False) -> None:
+    """`name` is what the user calls the policy: its file, or its argument.
+
+    `any_scale` is for callers that judge a shift in the scores themselves.
+    """
     if not isinstance(policy, Rule):
         raise TypeError(f"{name} must be a cl.Policy, such as w.policy or cl.Policy.load(path).")
-    if misfit := _misfit(policy, sample):
+    if misfit := _misfit(policy, sample, any_scale):
         raise ValueError(
             f"{name} is a policy for {misfit}. It was left as it is. "
             "Give it the scores that it was chosen for, or start a new one."

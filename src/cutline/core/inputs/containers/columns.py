@@ -16,6 +16,7 @@ from ...types import Column, Floats, Mask
 from ..refusals import LARGEST_INTEGER, LARGEST_NUMBER, bad_values, not_a_number
 from .lookup import is_frame, lists_names, look_up, names_in
 from .outputs import lists_outputs, side_by_side
+from .records import read_records
 
 MISSING_WORDS = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none"}
 _NARROW_FLOATS = (np.float16, np.float32)
@@ -29,6 +30,13 @@ class Named:
     columns: list[Column]
 
 
+@dataclass(frozen=True)
+class Records(Named):
+    """Each label's scores, from records. Their order says nothing, so they go by name alone."""
+
+    index: Any
+
+
 def resolve(argument: str, column: Column, data: Any) -> Column:
     """Look a column name up in `data`; leave anything else as it is."""
     if isinstance(column, tuple) and nw.dependencies.is_pandas_dataframe(data):
@@ -40,6 +48,9 @@ def resolve(argument: str, column: Column, data: Any) -> Column:
 def resolve_many(argument: str, column: Column, data: Any) -> Column:
     """Like `resolve`, where a list of names may stand for one column per class."""
     column = resolve(argument, column, data)
+    if (records := read_records(argument, column)) is not None:
+        by_label = [as_numbers(argument, scores) for scores in records.values()]
+        return Records(list(records), by_label, pandas_index(column))
     if not lists_names(column, data):
         return column
     columns = [look_up(argument, name, data) for name in column]
@@ -63,6 +74,8 @@ def pandas_index(column: Column) -> Any:
     """The labels of the rows, if they have any."""
     if type(column) is np.ndarray:
         return None
+    if isinstance(column, Records):
+        return column.index
     if isinstance(column, Named):
         return pandas_index(column.columns[0])
     deps = nw.dependencies
