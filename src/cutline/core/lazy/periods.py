@@ -8,7 +8,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 
 from ..inputs.segments import segment_key
-from ..inputs.time.dates import ISO_DAY, Every, period_number
+from ..inputs.time.dates import ANY_TIME, DAY_AND_MONTH, ISO_DAY, Every, period_number, read_date
 from ..inputs.time.periods import Timeline, name_periods
 from ..types import Column
 from .columns import read_category
@@ -64,14 +64,17 @@ def split_frame(
             values, declared = read_category(source.selection.whole(), "period", period)
         if dtype == nw.String:
             text = values.str.strip_chars()
-            values = nw.when(text.str.contains(ISO_DAY)).then(text.str.slice(0, 10)).otherwise(text)
+            untimed = text.str.replace_all(r"[ T]\d\d?:.*", ANY_TIME)
+            other = nw.when(text.str.contains(DAY_AND_MONTH)).then(untimed).otherwise(text)
+            is_iso = text.str.contains(ISO_DAY)
+            values = nw.when(is_iso).then(text.str.slice(0, 10)).otherwise(other)
         found = _distinct(source, values)
     timeline = name_periods(found, every, declared)
     missing = len(timeline.names)
     known = [value for value, at in zip(found, timeline.places, strict=True) if at < missing]
     if dtype == nw.String and all(re.match(ISO_DAY, value) for value in known):
         day = _day_in_text(text)
-    elif dtype.is_integer() and timeline.every and min(known) > 10**7:
+    elif dtype.is_integer() and all(10**7 < n < 10**8 and read_date(n) for n in known):
         day = _whole(values // 10_000, values // 100 % 100, values % 100)
 
     if day and timeline.every:

@@ -14,6 +14,10 @@ Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 UNITS: tuple[Every, ...] = get_args(Every)
 
 ISO_DAY = r"^[12]\d{3}[-/.]\d\d[-/.]\d\d"
+DAY_AND_MONTH = r"^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)"
+"""The day and the month, either way round, and then the year."""
+ANY_TIME = " hh:mm"
+"""Put in place of such a date's time, since there are many times and few days."""
 
 _MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september")
 _MONTHS_BY_NAME = {
@@ -22,6 +26,8 @@ _MONTHS_BY_NAME = {
     for spelt in (name, name[:3], name[:4])
 }
 _YEAR, _RECENT = r"(?P<year>[12]\d{3})", r"(?P<year>(?:19|20)\d\d)"
+_SHORT = r"['’]?(?P<year>\d\d)"
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _NAME, _TIME = r"(?P<name>[a-z]{3,9})\.?", r"(?:[t :].*)?"
 _FORMS = [
     re.compile(form)
@@ -29,16 +35,20 @@ _FORMS = [
         rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?){_TIME}",
         rf"{_YEAR}[-/m](?P<month>\d\d?)",
         rf"{_RECENT}(?:(?P<month>\d\d)(?P<day>\d\d)?)?",
+        rf"{_RECENT}(?P<month>\d\d)(?P<day>\d\d)[012]\d(?:[0-5]\d){{0,2}}",
         rf"{_YEAR}[- ]?q(?P<quarter>[1-4])",
-        rf"q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
+        *(rf"q(?P<quarter>[1-4])[-/ ]?{year}" for year in (_YEAR, f"(?<!\\d){_SHORT}")),
+        *(rf"(?P<quarter>[1-4])q[-/ ]?{year}" for year in (_YEAR, _SHORT)),
         rf"{_YEAR}-?w(?P<week>\d\d?)",
-        rf"(?P<month>\d\d?)[-/]{_YEAR}",
-        rf"(?:(?P<day>\d\d?)[- ]?)?{_NAME}[- ]?{_YEAR}{_TIME}",
+        rf"(?P<month>\d\d?)(?:[-/]|\.(?=19|20)){_YEAR}",
+        rf"(?:(?P<day>\d\d?)\.?[-/ ]?)?{_NAME},?[-/ ]?{_YEAR}{_TIME}",
         rf"{_NAME} (?P<day>\d\d?),? {_YEAR}{_TIME}",
         rf"{_YEAR}[- ]{_NAME}",
+        rf"{_NAME}[-/ ]?{_SHORT}",
+        rf"(?P<day>\d\d?)[-/ ]?{_NAME}[-/ ]?{_SHORT}{_TIME}",
     )
 ]
-_AMBIGUOUS = re.compile(rf"\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{{4}}){_TIME}")
+_BEFORE_TIME = re.compile(rf"{DAY_AND_MONTH}(?=[ T])")
 _PANDAS_UNITS: dict[str, Every] = {"W-SUN": "week", "M": "month", "Q-DEC": "quarter"}
 _PANDAS_UNITS |= {"Y-DEC": "year", "A-DEC": "year"}
 _PANDAS_UNITS |= dict.fromkeys(("D", "B", "h", "H", "min", "T", "s", "S"), "day")
@@ -51,14 +61,20 @@ class Dated(NamedTuple):
     """How long a time the value stands for."""
 
 
+def full_year(digits: str) -> int:
+    """Two digits are a year from 1969 to 2068, as they are to strptime and pandas."""
+    return int(digits) if len(digits) > 2 else 1969 + (int(digits) - 69) % 100
+
+
 def _from_text(text: str) -> Dated | None:
+    text = _WEEKDAY.sub("", text)
     found = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
     if found is None:
         return None
     parts = {name: part for name, part in found.groupdict().items() if part}
     if "name" in parts:
         parts["month"] = _MONTHS_BY_NAME.get(parts.pop("name"), 0)
-    numbers = {name: int(part) for name, part in parts.items()}
+    numbers = {name: int(part) for name, part in parts.items()} | {"year": full_year(parts["year"])}
     unit = next(unit for unit in UNITS if unit in numbers)
     try:
         if unit == "week":
@@ -87,6 +103,8 @@ def read_date(value: Any) -> Dated | None:
 def without_time(value: Any) -> Any:
     """A timestamp's day, be it text or not. Anything else stays as it is."""
     if isinstance(value, str):
+        if day := _BEFORE_TIME.match(value):
+            return day[0] + ANY_TIME
         return value[:10] if value[10:11] in ("T", " ") and value[4] in "-/." else value
     return value.date() if isinstance(value, datetime) and value == value else value
 
@@ -95,9 +113,9 @@ def is_pandas_period(value: Any) -> bool:
     return hasattr(value, "freqstr") and hasattr(value, "ordinal")
 
 
-def is_ambiguous(value: Any) -> bool:
-    """Whether it is a date whose day and month could be either way round."""
-    return isinstance(value, str) and bool(_AMBIGUOUS.fullmatch(value.lower()))
+def has_time(value: Any) -> bool:
+    is_cut = without_time(value) is not value
+    return is_cut and bool(read_date(value) or _BEFORE_TIME.match(value))
 
 
 def local_times(column: Column) -> NDArray[np.datetime64] | None:

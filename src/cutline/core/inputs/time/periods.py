@@ -16,16 +16,23 @@ from ..containers.columns import MISSING_WORDS, as_array, pandas_index, resolve
 from ..containers.glance import FEW_ROWS, head
 from ..rows import Rows
 from ..segments import name_segments, segment_key
+from .date_columns import (
+    as_counted_time,
+    check_months_are_apart,
+    fiscal_years,
+    how_to_convert,
+    is_date,
+    read_dates,
+)
 from .dates import (
     UNITS,
     Dated,
     Every,
-    is_ambiguous,
+    has_time,
     is_pandas_period,
     local_times,
     period_name,
     period_number,
-    read_date,
     without_time,
 )
 
@@ -112,16 +119,16 @@ def _numbered(labels: Sequence[Any]) -> list[Any] | None:
 
 def _order_of(labels: Sequence[Any], undated: Any) -> list[Any]:
     if all(isinstance(getattr(label, "left", label), Real | timedelta) for label in labels):
+        check_months_are_apart(labels)
         return sorted(labels)
+    if years := fiscal_years(labels):
+        return years
+    if numbers := as_counted_time(labels):
+        return sorted(labels, key=dict(zip(labels, numbers, strict=True)).__getitem__)
     if all(map(is_pandas_period, labels)) and len({label.freqstr for label in labels}) == 1:
         first, last = min(labels), max(labels)
         return [first + step for step in range(min(last.ordinal - first.ordinal, MAX_PERIODS) + 1)]
-    if ambiguous := next(filter(is_ambiguous, labels), None):
-        raise ValueError(
-            f"period has dates such as {ambiguous!r}, in which the day or the month could come "
-            'first. Convert them, as with pd.to_datetime(column, format="%d/%m/%Y").'
-        )
-    mostly_dates = 2 * sum(map(bool, map(read_date, labels[:1000]))) >= len(labels[:1000])
+    mostly_dates = 2 * sum(map(is_date, labels[:1000])) >= len(labels[:1000])
     if not mostly_dates and (order := _numbered(labels)):
         return order
     raise ValueError(
@@ -139,7 +146,7 @@ def _by_labels(labels: Sequence[Any], order: Sequence[Any]) -> Timeline:
     if held[-1] - held[0] >= MAX_PERIODS:
         raise ValueError(
             f"period has more labels than the limit of {MAX_PERIODS}. Group them into "
-            "fewer. If they are times, convert them to dates, as with pd.to_datetime."
+            f"fewer. {how_to_convert(labels)}"
         )
     spelt = {segment_key(name): spelling(name) for name in [*order, *names]}
     return Timeline([spelt[key] for key in keys[held[0] : held[-1] + 1]], held[places] - held[0])
@@ -167,19 +174,21 @@ def name_periods(
     labels = [spelling(value) for value, is_known in zip(values, known, strict=True) if is_known]
     if not labels:
         raise ValueError("period is missing in every row. Give each row's date.")
-    dates = []
-    for label in labels:
-        if (dated := read_date(label)) is None:
-            break
-        dates.append(dated)
-    if len(dates) == len(labels):
+    try:
+        dates = read_dates(labels)
+    except ValueError:
+        if every or not declared:
+            raise
+        dates = None  # their order is declared, so they serve as labels
+    if dates:
         timeline = _by_calendar(dates, every)
     else:
-        order = declared or _order_of(labels, labels[len(dates)])
+        undated = next((label for label in labels if not is_date(label)), labels[0])
+        order = declared or _order_of(labels, undated)
         if every:
             raise ValueError(
-                f"every groups dates, but period has labels such as {labels[len(dates)]!r}. "
-                "Leave every= out, or give dates."
+                f"every groups dates, but period has labels such as {undated!r}. "
+                f"Leave every= out, or give dates. {how_to_convert(labels)}"
             )
         timeline = _by_labels(labels, order)
     places = np.full(len(values), len(timeline.names))
@@ -196,7 +205,7 @@ def _coded(column: Column) -> tuple[Ints, Sequence[Any]]:
             return codes + 1, [None, *periods]
         # Nearly every row may have a time of its own, and there are few days.
         first = as_array("period", head(column, FEW_ROWS), vectors=False).tolist()
-        if any(without_time(value) is not value and read_date(value) for value in first):
+        if any(map(has_time, first)):
             items = as_array("period", column, vectors=False).tolist()
             column = np.array(list(map(without_time, items)), object)
         return factorize("period", column)
