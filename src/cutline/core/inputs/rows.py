@@ -12,13 +12,13 @@ from ..counts.sorted_rows import SortedRows
 from ..counts.sorting import sorted_with_order
 from ..types import Column, Floats, Ints, Mask
 from .containers.alignment import check_indexes, check_lengths
-from .containers.categories import declared_order, factorize
+from .containers.categories import declared_order
 from .containers.columns import pandas_index, resolve
 from .containers.glance import fingerprint
 from .labels import Classes
 from .scores import read_new_scores
 from .scoring import Scoring
-from .segments import name_segments
+from .segments import factorize_segments, name_segments
 
 _RESTORABLE = ("scores", "weights")
 
@@ -137,7 +137,7 @@ class Rows:
         if isinstance(segments, str) and data is None:
             data = self.unchanged_data(argument)
         column = resolve(argument, segments, data)
-        codes, values = factorize(argument, column)
+        codes, values = factorize_segments(argument, column)
         held = self.align(argument, codes, pandas_index(column))
         if self.unlabelled:
             held = np.append(held, codes[self.unlabelled.kept])

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import listing
+from ..decision import ZONES, zone_codes
 from ..inputs.containers.alignment import check_indexes, find_incomplete
 from ..inputs.containers.categories import factorize
 from ..inputs.containers.columns import (
@@ -20,9 +21,10 @@ from ..inputs.containers.columns import (
 from ..inputs.containers.glance import is_one_value
 from ..inputs.grades import places_of
 from ..inputs.scores import read_new_class_scores, read_new_scores
+from ..inputs.segments import factorize_segments
 from ..types import Column, Floats, Mask
 from .fitting import check_segments
-from .groups import group_key
+from .groups import as_compared, group_key
 from .literals import rule_thresholds
 from .rule import Rule, altered
 
@@ -73,34 +75,36 @@ def _row_thresholds(rule: Rule, scores: Column, segments: Column, data: Any) -> 
             "segments=, each row's segment. If they are classes, make the Policy with classes=."
         )
     column = resolve_many("segments", rule.segment_column if segments is None else segments, data)
-    codes, values = factorize("segments", column)
+    codes, values = factorize_segments("segments", column)
     if len(codes) != len(scores):
         raise ValueError(
             f"scores has {len(scores):,} rows but segments has {len(codes):,}: the lengths differ. "
             "Pass columns of the same rows."
         )
     check_indexes({"scores": pandas_index(scores), "segments": pandas_index(column)})
+    values = as_compared(rule.by_segment, values)
     check_segments(rule.by_segment, [values[code] for code in np.flatnonzero(np.bincount(codes))])
     return of(values)[codes]
 
 
-def _flags(rule: Rule, scores: Floats, thresholds: Floats) -> Mask:
-    with np.errstate(over="ignore"):  # in the scores' own precision, as numpy takes one number
-        return rule.direction.flags(scores, thresholds.astype(scores.dtype, copy=False))
+def _like(scores: Floats, cuts: Floats) -> Floats:
+    """In the scores' own precision, as numpy takes one number."""
+    with np.errstate(over="ignore"):
+        return cuts.astype(scores.dtype, copy=False)
 
 
 def _read(
     rule: Rule, scores: Column, segments: Column, data: Any, strictly: bool
-) -> tuple[Floats, Mask, Mask | None]:
-    """The scores, which are flagged, and which are missing."""
+) -> tuple[Floats, Floats, Mask | None]:
+    """The scores, their thresholds, and which are missing."""
     column = resolve_many("scores", scores, data)
     rule = _with_headers(rule, column, segments)
     if rule.by_segment and segments is None and data is None:
         _row_thresholds(rule, column, segments, data)  # the likelier cause of any refusal
     values = _scores(rule, column, strictly)
-    flags = _flags(rule, values, _row_thresholds(rule, column, segments, data))
+    thresholds = _like(values, _row_thresholds(rule, column, segments, data))
     complete = find_missing("scores", values.T) is None
-    return values, flags, None if complete else np.isnan(values)
+    return values, thresholds, None if complete else np.isnan(values)
 
 
 def _as_one_row(
@@ -122,7 +126,8 @@ def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Mask:
     if row := _as_one_row(rule, scores, segments, data):
         return cast(Mask, flag(rule, *row, None).tolist()[0])
     missing = "raise" if rule.scoring.missing == "raise" else "drop"
-    _, flags, absent = _read(rule, scores, segments, data, strictly=missing == "raise")
+    values, thresholds, absent = _read(rule, scores, segments, data, strictly=missing == "raise")
+    flags = rule.direction.flags(values, thresholds)
     if absent is None:
         return flags
     by_row = np.asarray(absent.reshape(len(absent), -1).any(axis=1))
@@ -133,12 +138,13 @@ def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Mask:
 def decide(rule: Rule, scores: Column, segments: Column, data: Any) -> NDArray[np.object_]:
     if row := _as_one_row(rule, scores, segments, data):
         return cast(NDArray[np.object_], decide(rule, *row, None)[0])
-    values, flags, absent = _read(rule, scores, segments, data, strictly=False)
-    zones = flags.astype(np.int8) * 2
+    values, thresholds, absent = _read(rule, scores, segments, data, strictly=False)
+    review = None
     if rule.review_threshold is not None:
-        cut = rule_thresholds(np.array([rule.review_threshold]), rule.precision)
-        np.maximum(zones, _flags(rule, values, cut), out=zones)
+        review = _like(values, rule_thresholds(np.array([rule.review_threshold]), rule.precision))
+    zones = zone_codes(rule.direction, values, thresholds, review)
     if absent is not None:
-        zones[absent] = 3
+        zones[absent] = len(ZONES)
     names = rule.action_names
-    return np.array([names.let_pass, names.review, names.flag, None], object)[zones]
+    actions = {"flagged": names.flag, "reviewed": names.review, "passed": names.let_pass}
+    return np.array([*(actions[zone] for zone in ZONES), None], object)[zones]
