@@ -156,7 +156,6 @@ CHECKS = {
         """,
         "new-data-noise": "assert noise.ks > 0.08 and noise.expected_best('ks') == 0",
         "base-rate-table": """
-            table = ev.base_rate_table([0.5, 0.1, 0.02])
             near(table["auc"], ev.auc, 1e-12)
             near(table["ks"], ev.ks, 1e-12)
             near(table["precision"][:2], [0.77, 0.27], 0.005)
@@ -165,8 +164,8 @@ CHECKS = {
             near(table["baseline_accuracy"], [0.5, 0.9, 0.98], 1e-12)
         """,
         "even-odds": """
-            near([point.accuracy for point in even_odds.values()], [0.77, 0.91, 0.98], 0.005)
-            near([point.recall for point in even_odds.values()], [0.77, 0.24, 0.04], 0.005)
+            near([point.accuracy for point in even_odds], [0.77, 0.91, 0.98], 0.005)
+            near([point.recall for point in even_odds], [0.77, 0.24, 0.04], 0.005)
         """,
         "ties": """
             near(before.mean() / outcome.mean(), 0.5, 0.05)
@@ -183,30 +182,30 @@ CHECKS = {
             near(catch.fp / catch.tp, 15, 0.5)
         """,
         "contest-sliders": """
-            near(cases["Everyone accepts"].loc["Profit per 100 lent"], [0.85, 1.75], 0.03)
-            near(contest(overconfidence=1).loc["Profit per 100 lent"], 1.75, 0.03)
-            shopped = cases["Everyone shops"].loc["Profit per 100 lent"]
-            assert shopped["A"] > 0 > shopped["B"]
+            near([profits["0%"][name][0] for name in "AB"], [0.85, 1.75], 0.03)
+            near([contest(overconfidence=1)[name][0] for name in "AB"], 1.75, 0.03)
+            assert profits["100%"]["A"][0] > 0 > profits["100%"]["B"][0]
             for share, leader in [(0, "B"), (0.4, "B"), (0.5, "A"), (1, "A")]:
                 sliders["shoppers"].value = share
-                assert chart.title.startswith(f"{leader} leads"), (share, chart.title)
+                assert f"{leader} leads" in verdict.value, share
             for control in sliders.values():
                 for control.value in (control.min, control.max):
-                    assert np.isfinite(bars.y).all()
+                    assert "–" not in verdict.value
         """,
         "gain-paired": """
             assert len(aucs) == 1_000
-            near([high - low for low, high in intervals.values()], 0.046, 0.003)
+            near([high - low for low, high in intervals.values()], 0.047, 0.002)
             near([test.difference for test in tests.values()], 0.005, 0.001)
             assert tests["tweak"].paired and tests["tweak"].significant
             assert tests["rebuild"].paired and not tests["rebuild"].significant
         """,
-        "promise-figures": """
+        "promise-limit": """
             assert past.expected_best("profit") < richest.profit
             assert later.at(safe.threshold).bad_rate < 0.1 < later.at(just.threshold).bad_rate
         """,
         "segments-remedy": """
-            assert ginis.loc["portfolio", "95% low"] > 0 > ginis.loc["thin", "95% high"]
+            assert ginis["Loans"].tolist() == ["portfolio", "thick", "thin"]
+            assert ginis["Low"][0] > 0 > ginis["High"][2]
             near(sum(new_parts["thin"].pairs) / sum(new.pairs), 0.07, 0.005)
             assert blend.gini > new.gini
         """,

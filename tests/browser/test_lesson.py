@@ -19,6 +19,11 @@ from tests.pages import button
 LECTURE = Path(__file__).parents[2] / "notebooks" / "lecture.ipynb"
 PORTFOLIO = {"n": 50_000, "base_rate": 0.05, "separation": 1.5, "seed": 0}
 
+TOO_WIDE = """[document.documentElement, ...document.querySelectorAll("main *:not(svg *)")]
+    .filter((e) => e.scrollWidth > e.clientWidth + 1 && e.clientWidth > 20)
+    .filter((e) => !e.parentElement || getComputedStyle(e).overflowX === "auto")
+    .map((e) => e.innerText.slice(0, 40))"""
+
 OWN = """\
 import ipywidgets
 import cutline as cl
@@ -66,6 +71,7 @@ def test_any_notebook_keeps_its_prose_and_linked_widgets_and_nothing_else(page, 
     expect(page.get_by_text("Part of this needs Python")).to_be_visible()
     left, right, again = widgets = page.locator(".cutline").all()
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
+    opening = pages.threshold(left)
     for dragged in (right, again):
         before = pages.threshold(dragged)
         after = pages.drag(dragged, 50)[-1]
@@ -75,6 +81,32 @@ def test_any_notebook_keeps_its_prose_and_linked_widgets_and_nothing_else(page, 
     pages.handle(left).press("Shift+ArrowRight")
     cells = pages.cells(left)
     assert cells["fn"] + cells["tn"] >= 10, "a step tells of fewer rows than a file's would"
+
+    page.get_by_role("button", name="Reset this figure").last.click()
+    assert [pages.threshold(widget) for widget in widgets] == [opening] * 3
+    assert pages.drag(left, 50)[-1] == pages.threshold(right) != opening
+
+
+def test_folds_tags_and_wide_outputs_on_a_phone(page, tmp_path):
+    prose, code = nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell
+    wide = "import cutline as cl; cl.Table({f'column_{n}': [n, -n] for n in range(12)})"
+    notebook = write_notebook(
+        tmp_path,
+        prose("Ask. <!-- page only: Tap *here*. --> <!-- a note -->"),
+        prose("Run it.", metadata={"tags": ["needs-python"]}),
+        prose("## Solution\n\nFirst.", metadata={"jp-MarkdownHeadingCollapsed": True}),
+        prose("### Within\n\n$$" + " + ".join("abcdefghijklm") + "$$"),
+        code(f"print('word ' * 40, 'x' * 200); {wide}"),
+        prose("Last.\n\n## Next"),
+    )
+    main([notebook])
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto((tmp_path / "own.html").as_uri())
+    assert page.locator("main").inner_text().split() == ["Ask.", "Tap", "here.", "Solution", "Next"]
+    page.get_by_text("Solution").click()
+    expect(page.get_by_text("Last.")).to_be_visible()
+    expect(page.get_by_text("-11", exact=True)).to_have_attribute("data-heading", "column_11")
+    assert page.evaluate(TOO_WIDE) == []
 
 
 def test_what_cannot_be_a_lesson_is_refused_in_words(tmp_path):
@@ -183,7 +215,7 @@ def overconfidence(widget):
         figures = pages.values(widget, "figure")
         assert (figures["auc"], figures["slope"]) == (auc, pytest.approx(1 / times, rel=0.02))
     pages.tab(widget, "Isotonic").click()
-    expect(widget.get_by_role("row", name=re.compile("^Isotonic"))).to_be_visible()
+    expect(widget).to_contain_text("Isotonic recalibration is")
     assert pages.values(widget, "figure")["ece"] < figures["ece"] / 5
 
 
@@ -215,4 +247,87 @@ def test_every_prompt_of_the_lecture_works_offline(page, lecture, size):
     expect(page.locator("main")).not_to_contain_text(re.compile(r"import |\$|run all cells"))
     for follow, widget in zip(PROMPTS, page.locator(".cutline").all(), strict=True):
         follow(widget)
-    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+    expect(page.locator("main")).not_to_contain_text("Hold on new data")
+    assert page.evaluate(TOO_WIDE) == []
+
+
+class Finger:
+    """Real touches, which the browser is free to take for a scroll."""
+
+    def __init__(self, page):
+        self.page, self.session = page, page.context.new_cdp_session(page)
+
+    def touch(self, kind, *points):
+        touches = [{"x": x, "y": y} for x, y in points]
+        self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+        pages.drawn(self.page)
+
+    def drag(self, widget, step, until):
+        """From the handle, by `step` pixels at a time, with the page standing still."""
+        pages.handle(widget).evaluate("(handle) => handle.scrollIntoView({ block: 'center' })")
+        self.page.wait_for_timeout(500)  # a touch that stops a scroll moves nothing
+        box, scrolled = pages.handle(widget).bounding_box(), self.page.evaluate("scrollY")
+        start = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+        self.touch("touchStart", start)
+        for moves in range(1, 300):
+            self.touch("touchMove", start + moves * np.array(step))
+            if until():
+                self.touch("touchEnd")
+                assert self.page.evaluate("scrollY") == scrolled
+                return
+        pytest.fail("The handle never got there")
+
+
+@pytest.mark.slow
+def test_every_exercise_can_be_worked_by_touch_on_a_phone(browser, tmp_path):
+    main([str(LECTURE.with_stem("exercises")), "-o", str(path := tmp_path / "exercises.html")])
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+    page = browser.new_page(**phone)
+    page.goto(path.as_uri())
+    finger = Finger(page)
+    alarms, lender_a, lender_b, gain, whole, thin, past, later, _ = page.locator(".cutline").all()
+    expect(page.locator("details[open]")).to_have_count(0)
+    expect(page.get_by_text("The precision-recall curve warns you.")).to_be_hidden()
+
+    finger.drag(alarms, (0, -8), lambda: pages.metric(alarms, "recall") > 0.4)  # straight up
+    finger.drag(alarms, (3, -3), lambda: pages.metric(alarms, "recall") >= 0.8)
+    assert pages.cells(alarms)["fp"] / pages.cells(alarms)["tp"] == pytest.approx(15, abs=2)
+
+    def profits():
+        books = {"A": lender_a, "B": lender_b}
+        return [pages.metric(book, f"{name}'s profit per 100") for name, book in books.items()]
+
+    finger.drag(lender_a, (12, 0), lambda: pages.threshold(lender_a) > 6)
+    assert profits()[0] == pytest.approx(0.85, abs=0.03)
+    finger.drag(lender_a, (-12, 0), lambda: pages.threshold(lender_a) <= -6)
+    assert profits()[1] == pytest.approx(1.75, abs=0.03)
+    finger.drag(lender_a, (4, 0), lambda: pages.threshold(lender_a) == 0)
+    assert profits()[0] > 0 > profits()[1]
+
+    def disagree():
+        return float(gain.locator("[data-swap]").first.get_attribute("data-value"))
+
+    start = pages.threshold(gain)
+    finger.drag(gain, (0, 8), lambda: pages.threshold(gain) > start + 0.3)
+    on_the_tweak = disagree()
+    button(gain, "Compare with rebuild").tap()
+    assert disagree() > 3 * on_the_tweak
+
+    for widget, leader in [(whole, "new"), (thin, "old")]:
+        finger.drag(widget, (6, -6), lambda widget=widget: pages.threshold(widget) < 0.08)
+        models = pages.rows(widget, "Models")
+        assert max(models, key=lambda name: models[name]["recall"]) == leader
+
+    finger.drag(past, (4, 0), lambda: pages.metric(past, "profit") > 360)
+    finger.drag(past, (3, 0), lambda: pages.metric(past, "bad_rate") > 0.098)
+    page.get_by_text("The next 200,000 applicants", exact=True).tap()
+    assert pages.threshold(later) == pages.threshold(past)
+    assert pages.rows(later, "Holdout")["Later"]["bad_rate"] > 0.1
+    page.get_by_role("button", name="Reset this figure").nth(4).tap()
+    assert pages.threshold(later) == pages.threshold(past) == -1
+
+    for solution in page.locator("summary").all()[1:]:
+        solution.tap()
+    expect(page.locator("main")).not_to_contain_text(re.compile("Shift|cell|slider|Python|Goal"))
+    assert page.evaluate(TOO_WIDE) == []
+    page.close()

@@ -14,11 +14,14 @@ from nbconvert.filters.ansi import strip_ansi
 
 from ..export import html
 from .in_kernel import shown_widget
+from .notebook import text_for_the_page
 from .prose import prose
 from .running import Run
 
 _OWN = files("cutline.lesson")
 _NEEDS_PYTHON = '<p class="absent">Part of this needs Python. Run the notebook to use it.</p>'
+_RESET = '<button type="button" class="reset">Reset this figure</button>'
+_HEADING = re.compile(r"<h([1-6])\b.*?</h\1>", re.DOTALL)
 _FETCHED = re.compile(r"<(?:img|script|iframe|video|audio)\b[^>]*\bsrc=[\"']?(?!data:)([^\"' >]+)")
 
 _PAGE = """<!doctype html>
@@ -60,7 +63,7 @@ def _widget(outline: Mapping[str, Any]) -> str:
 
 
 def _text(text: str) -> str:
-    return f'<pre class="result" tabindex="0">{escape(strip_ansi(text).rstrip())}</pre>'
+    return f'<pre class="result">{escape(strip_ansi(text).rstrip())}</pre>'
 
 
 def _result(output: Any, folder: Path, problems: list[str]) -> str:
@@ -82,15 +85,36 @@ def _result(output: Any, folder: Path, problems: list[str]) -> str:
 
 def _cell(cell: Any, run: Run, folder: Path, problems: list[str]) -> Iterator[str]:
     if cell.cell_type == "markdown":
-        yield prose(cell.source, folder, cell.get("attachments"), problems)
+        yield prose(text_for_the_page(cell), folder, cell.get("attachments"), problems)
     for output in cell.outputs:
         if key := shown_widget(output):
-            yield _widget(outline := run.widgets["outlines"][key])
+            if drawn := _widget(outline := run.widgets["outlines"][key]):
+                yield f'<div class="figure">{drawn}{_RESET}</div>'
             if None in _leaves(outline):
                 problems.append("widgets that are not cutline's need Python, and are left out")
                 yield _NEEDS_PYTHON
         else:
             yield _result(output, folder, problems)
+
+
+def _folded(cells: list[Any], parts: list[str]) -> Iterator[str]:
+    """A heading that is collapsed in Jupyter hides all up to the next of its rank, here too."""
+    open_ranks: list[int] = []
+    for cell, part in zip(cells, parts, strict=True):
+        heading = _HEADING.search(part) if cell.cell_type == "markdown" else None
+        if heading is None:
+            yield part
+            continue
+        yield part[: heading.start()]
+        while open_ranks and open_ranks[-1] >= int(heading[1]):
+            open_ranks.pop()
+            yield "</details>"
+        if cell.metadata.get("jp-MarkdownHeadingCollapsed"):
+            open_ranks.append(int(heading[1]))
+            yield f'<details class="folded"><summary>{heading[0]}</summary>{part[heading.end() :]}'
+        else:
+            yield part[heading.start() :]
+    yield "</details>" * len(open_ranks)
 
 
 def lesson_page(run: Run, notebook: Path) -> tuple[str, list[str]]:
@@ -104,7 +128,7 @@ def lesson_page(run: Run, notebook: Path) -> tuple[str, list[str]]:
             for source in _FETCHED.findall(parts[-1])
         ]
         warnings += [f"Cell {number}: {problem}." for problem in dict.fromkeys(problems)]
-    body = "\n".join(filter(None, parts))
+    body = "\n".join(filter(None, _folded([cell for _, cell in run.cells], parts)))
     heading = re.search(r"<h1\b[^>]*>(.*?)</h1>", body, re.DOTALL)
     page = _PAGE.format(
         title=re.sub("<[^>]*>|¶|&#182;", "", heading[1]) if heading else escape(notebook.stem),

@@ -9,6 +9,7 @@ from latex2mathml.converter import convert
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 _STILL_WORKS = re.compile(r"#|[a-z][a-z0-9+.-]*:", re.IGNORECASE)
+_TABLE = re.compile(r"<table>.*?</table>", re.DOTALL)
 
 
 class _Renderer(IPythonRenderer):
@@ -40,4 +41,5 @@ class _Renderer(IPythonRenderer):
 def prose(source: str, folder: Path, attachments: Any, problems: list[str]) -> str:
     """What could not be kept is added to `problems`."""
     renderer = _Renderer(problems, path=str(folder), attachments=attachments)
-    return MarkdownWithMath(renderer=renderer).render(source)
+    html: str = MarkdownWithMath(renderer=renderer).render(source)
+    return _TABLE.sub(r'<div class="result">\g<0></div>', html)
