@@ -107,7 +107,7 @@ def _with_both_classes(axis: Axis, samples: list[Floats]) -> Axis:
         nines = np.floor(np.log10(max(1 - cut, 1e-14))) - 1
         return Axis("logit", _FAR_TAIL, 1 - float(f"1e{nines:.0f}"))
     lower = np.concatenate([sample[(sample > 0) & (sample < cut)] for sample in samples])
-    start = float(np.quantile(lower, 0.1)) if len(lower) else cut
+    start = float(np.median(lower)) if len(lower) else cut
     if start > 0.01:
         return Axis("linear", 0.0, 1.0)
     return Axis("log", float(f"1e{max(np.floor(np.log10(start)) - 1, -323):.0f}"), 1.0)
