@@ -67,3 +67,25 @@ def test_escape_in_a_number_box_leaves_only_the_box(page, export):
         assert root.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
     page.keyboard.press("Escape")
     expect(root).not_to_have_attribute("data-present", "true")
+
+
+def test_after_a_click_on_a_slider_arrows_still_move_the_cutoff(page, export):
+    root = export(cl.ROCExplorer(y, s, threshold=1))
+    button(root, "Present").click()
+    slider = root.get_by_role("slider", name="Base rate", exact=True)
+    slider.click()
+    expect(pages.handle(root)).to_be_focused()
+    before = slider.input_value(), pages.threshold(root)
+    page.keyboard.press("ArrowRight")
+    assert slider.input_value() == before[0]
+    assert pages.threshold(root) > before[1]
+
+
+def test_a_slide_fits_720_pixels_with_its_goal_open(page, connect):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    holdout = cl.Evaluation(*cl.simulate(2_000, base_rate=0.2, seed=1))
+    root = connect(cl.ROCExplorer(y, s, holdout=holdout, title="A title", present=True)).root
+    button(root, "Goal").click()
+    button(root, "Find").click()
+    expect(root.locator(".cl-notes")).to_be_in_viewport(ratio=1)
+    expect(root.locator("h1")).to_be_in_viewport(ratio=1)

@@ -6,16 +6,20 @@ import { isTextBox, takeKeys } from "./focus";
 
 /** The layout is magnified until it is this narrow, or until it fills the slide's height. */
 const SLIDE_WIDTH = 850;
+/** An open drawer may shrink a slide to this. What would need less scrolls at its own size. */
+const LEAST_SCALE = 0.75;
 
 function magnify(element: HTMLElement) {
   const [page, { style, clientWidth }] = [element.firstElementChild as HTMLElement, element];
   // These heights count only in place, where nothing else sets one.
   style.setProperty("--cl-height", `${Math.min(0.6 * clientWidth, 0.7 * screen.height)}px`);
-  for (let scale = clientWidth / SLIDE_WIDTH; ; scale *= 0.97) {
-    style.setProperty("--cl-scale", `${Math.max(1, scale)}`);
-    if (page.offsetHeight * Math.max(1, scale) <= element.clientHeight + 2) return;
-    if (scale <= 1) return style.setProperty("--cl-height", "auto");
+  const least = clientWidth < SLIDE_WIDTH ? 1 : LEAST_SCALE;
+  for (let scale = Math.max(1, clientWidth / SLIDE_WIDTH); scale >= least; scale *= 0.97) {
+    style.setProperty("--cl-scale", `${scale}`);
+    if (page.offsetHeight * scale <= element.clientHeight + 2) return;
   }
+  style.setProperty("--cl-scale", "1");
+  style.setProperty("--cl-height", "auto");
 }
 
 export function usePresenting(
@@ -64,12 +68,19 @@ export function usePresenting(
       if (!onSlide && element?.matches(":fullscreen, :popover-open")) takeKeys(element);
     }
 
+    // After a click on a slider or a tab, arrows still move the cutoff. Tab gives them the keys.
+    function onPointerUp({ target }: Event) {
+      if ((target as Element).closest("input:not([type=text]), [role=tab]"))
+        setTimeout(() => takeKeys(element));
+    }
+
     Promise.resolve()
       .then(() => (page.fullscreenEnabled ? element.requestFullscreen() : Promise.reject()))
       .then(begin, withoutScreen);
     observer.observe(element);
     observer.observe(element.firstElementChild as Element);
     element.addEventListener("fullscreenchange", onFullscreen, { signal });
+    element.addEventListener("pointerup", onPointerUp, { signal });
     page.addEventListener("focusin", onFocus, { signal });
     return () => {
       ended.abort();
