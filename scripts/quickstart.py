@@ -20,9 +20,12 @@ def refreshed():
     client.execute(env=os.environ | {"PATH": path})
     notebook.metadata = metadata
     for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            # With no state to go with it, a host would show an error in the picture's place.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        if "outputs" in cell:
+            # The pictures are enough: with no state to go with it, a widget cannot be drawn.
+            cell.outputs = [o for o in cell.outputs if WIDGET_VIEW not in o.get("data", {})]
+            for output in cell.outputs:
+                if output.get("metadata", {}).pop("cutline", None):
+                    del output.data["text/html"]
     return notebook
 
 

@@ -4,7 +4,16 @@ import { offlineModel } from "./host/offline";
 import { Providers } from "./state/Providers";
 import { Root } from "./widgets/Root";
 
+export { initialize } from "./host/presence";
 export { offlineModel };
+
+/** In a notebook, the output before this one is a still picture of the widget. */
+function WithoutPicture({ model }: { model: Model }) {
+  const key = model.get("_key");
+  const picture = `.cl-still-${key}`;
+  const rule = `${picture},.jp-OutputArea-child:has(>*>${picture}){display:none!important}`;
+  return key ? <style>{rule}</style> : null;
+}
 
 /** The entry point of a host. Python adds the default export that anywidget looks for. */
 export function render({ model, el }: { model: Model; el: HTMLElement }) {
@@ -12,6 +21,7 @@ export function render({ model, el }: { model: Model; el: HTMLElement }) {
   draw(
     <Providers model={model}>
       <Root />
+      <WithoutPicture model={model} />
     </Providers>,
     el,
   );

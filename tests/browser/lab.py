@@ -120,9 +120,18 @@ class Lab:
         )
         self.value("1", after=_PRELUDE)
 
-    def reload(self):
+    def reload(self, meanwhile=lambda: None):
         self.page.evaluate(f"{_NOTEBOOK}.context.save()")
         self.page.reload()
+        meanwhile()
+        self._await_kernel()
+
+    def reopen(self):
+        """Close the notebook's tab and open it again. Its kernel runs on."""
+        path = self.page.evaluate(f"{_NOTEBOOK}.context.path")
+        self.page.evaluate(f"{_NOTEBOOK}.context.save().then(() => {_NOTEBOOK}.dispose())")
+        self.page.wait_for_timeout(500)
+        self.command("docmanager:open", path=path)
         self._await_kernel()
 
     def restart(self):
@@ -166,6 +175,14 @@ class Lab:
         cell = self.start(code)
         assert "Traceback" not in self.finish(cell)
         return cell
+
+    def rerun(self, cell):
+        prompt = cell.locator(".jp-InputPrompt")
+        before = prompt.inner_text()
+        prompt.click()
+        self.command("notebook:run-cell")
+        expect(prompt).not_to_have_text(before)
+        assert "Traceback" not in self.finish(cell)
 
     def show(self, code):
         """Run a cell that displays one widget, and return that widget's root."""

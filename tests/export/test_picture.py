@@ -45,7 +45,7 @@ def test_it_holds_the_sentence_and_the_matrix_and_says_that_it_is_still(loans, w
     assert [text for text in written[start:] if text.isdigit()][:6] == counts
     assert written[0] == "Approve below 0.25; decline 0.41234 and above; review the rest"
     assert written[1].startswith(f"{zones[2].mean():.1%} approved")
-    assert "how the widget opened" in written[-1]
+    assert "A still picture" in written[-1]
 
 
 def test_cutoffs_by_segment_and_a_hypothetical_base_rate_are_applied(loans, written):

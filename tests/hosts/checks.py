@@ -81,3 +81,4 @@ _CLIPPED_BY = """root => {
 def check_layout(widget):
     assert widget.bounding_box()["width"] > 600
     assert widget.evaluate(_CLIPPED_BY) is None
+    expect(widget.page.locator(".cl-still:visible")).to_have_count(0)

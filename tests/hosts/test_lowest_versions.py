@@ -69,5 +69,5 @@ def test_a_kernel_sends_the_summary_beside_the_widget(ipywidgets, request):
     summary = repr(checks.build("ROCExplorer"))
     assert all(word in summary for word in ("AUC", "TP", "TN", "Precision"))
     outputs = json.loads(printed)
-    assert [output.get("text/plain", output) for output in outputs] == [summary, summary]
-    assert all("application/vnd.jupyter.widget-view+json" in output for output in outputs)
+    assert [output.get("text/plain", output) for output in outputs] == [summary, ""] * 2
+    assert all("application/vnd.jupyter.widget-view+json" in output for output in outputs[1::2])

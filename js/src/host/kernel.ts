@@ -3,6 +3,7 @@
 import { useEffect, useMemo, useReducer } from "preact/hooks";
 import { decode } from "./codec";
 import type { Model } from "./model";
+import { enter } from "./presence";
 import type { Scene, StopTable } from "./schema";
 import type { Traits } from "./settings";
 
@@ -15,8 +16,9 @@ export interface Kernel {
   scene: Scene;
   /** The sums at cuts that are not stops. */
   exact: StopTable | null;
-  /** Something that went wrong in Python after a change in the page. */
+  /** Something that went wrong in Python after a change in the page, until the next touch. */
   notice: string | null;
+  /** A request that fails in Python is answered with `{ error }`, in words. */
   ask<Reply>(request: object): Promise<Reply>;
   /** Finds out whether Python is still there. */
   probe(): void;
@@ -85,14 +87,16 @@ export function useKernel(model: Model, traits: Traits): Kernel {
         Object.assign(link, { timer: 0, answered: true, late: false });
         resolve(message.reply);
       }
-      note({ heard: true, lost: false, last: { ...link.last, notice: undefined, ...message } });
+      note({ heard: true, lost: false, last: { ...link.last, ...message } });
     }
     // Jupyter's own models tell of a restart. Other hosts are found out at the next touch.
     const recheck = () => setTimeout(() => probe(true), 50);
     model.on("msg:custom", hear);
     model.on("comm_live_update", recheck);
+    const leave = enter(model, hear);
     probe();
     return () => {
+      leave();
       clearTimeout(link.timer);
       model.off("msg:custom", hear);
       model.off("comm_live_update", recheck);
@@ -109,6 +113,9 @@ export function useKernel(model: Model, traits: Traits): Kernel {
     exact: whole && last.serial === whole.serial ? (last.exact ?? null) : null,
     notice: last.notice ?? null,
     ask,
-    probe: () => void probe(link.late),
+    probe() {
+      if (link.last.notice) note({ last: { ...link.last, notice: undefined } });
+      probe(link.late);
+    },
   };
 }

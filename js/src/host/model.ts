@@ -1,6 +1,7 @@
 /** The glue to anywidget's model: traits in, and traits out. */
 
-import { useEffect, useReducer } from "preact/hooks";
+import { useEffect, useReducer, useRef } from "preact/hooks";
+import { useHeld } from "./acts";
 import type { Settings, Traits } from "./settings";
 
 // biome-ignore lint/suspicious/noExplicitAny: each event has its own arguments
@@ -28,13 +29,40 @@ export function useTraits(model: Model): [Traits, Setter] {
       for (const name of names) model.off(`change:${name}`, listener);
     };
   }, [model]);
-  const set: Setter = (changes) => {
-    for (const [name, value] of Object.entries(changes)) model.set(name, value);
-    try {
-      model.save_changes();
-    } catch {
-      // The kernel has gone, which `useKernel` finds out and says.
+  const traits = Object.fromEntries(names.map((name) => [name, model.get(name)])) as Traits;
+  return [traits, useSetter(model)];
+}
+
+const alike = (first: unknown, second: unknown) => JSON.stringify(first) === JSON.stringify(second);
+
+function quietly(send: () => void) {
+  try {
+    send();
+  } catch {
+    // The kernel has gone, which `useKernel` finds out and says.
+  }
+}
+
+/**
+ * Hosts hold back changes of traits while Python is busy, so a cell that is run after a drag would
+ * overtake it. Messages are never held back, so each finished act is sent as one too, first.
+ */
+function useSetter(model: Model): Setter {
+  const act = useRef({ changes: {} as Partial<Settings>, dragging: false }).current;
+  const held = useHeld(finish);
+  function finish() {
+    const { changes, dragging } = act;
+    if (dragging || held.current || !Object.keys(changes).length) return;
+    act.changes = {};
+    quietly(() => model.send({ act: changes }));
+  }
+  return (changes) => {
+    act.dragging = changes._dragging ?? act.dragging;
+    for (const [name, value] of Object.entries(changes)) {
+      if (!alike(model.get(name), value)) act.changes[name] = value;
+      model.set(name, value);
     }
+    finish();
+    quietly(() => model.save_changes());
   };
-  return [Object.fromEntries(names.map((name) => [name, model.get(name)])) as Traits, set];
 }

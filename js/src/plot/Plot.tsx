@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import { intent, SLOP, travel } from "../controls/touch";
 import { useCaption } from "./caption";
 import type { Frame } from "./frame";
 import { savePlot } from "./save";
@@ -16,8 +17,15 @@ export interface Drag {
   release(): void;
 }
 
-/** A finger that has moved less than this is still a tap, or the start of a scroll. */
-const SLOP = 7;
+/** How far a finger that began away from the handles goes sideways before it takes one. */
+const REACH = 32;
+
+interface Pointer {
+  start: PointerEvent;
+  handle?: string;
+  holds: boolean;
+  scrolls?: boolean;
+}
 
 interface Props {
   frame: Frame;
@@ -33,7 +41,8 @@ interface Props {
 
 export function Plot({ frame, label, kind, drag, tool, focus, children }: Props) {
   const svg = useRef<SVGSVGElement | null>(null);
-  const pointer = useRef<{ start: PointerEvent; handle?: string; holds: boolean } | null>(null);
+  const pointer = useRef<Pointer | null>(null);
+  const tap = useRef<Pointer | null>(null);
   const { times, next, keepInView } = useZoom(frame, label, focus, () => !!pointer.current);
   const aboveLegend = { marginBottom: `${frame.reserved}px` };
   const caption = useCaption(label);
@@ -62,6 +71,7 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
 
   function press(event: PointerEvent) {
     const target = event.target as Element;
+    tap.current = null;
     if (!drag || event.button || pointer.current || target.closest("[role=button]")) return;
     event.preventDefault();
     const handle = target.closest<SVGElement>("[data-cut]")?.dataset.cut;
@@ -70,28 +80,42 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
     if (event.pointerType !== "touch") takeHold();
   }
 
-  const travel = (event: PointerEvent, start: PointerEvent) =>
-    [event.clientX - start.clientX, event.clientY - start.clientY].map(Math.abs);
+  /** A finger on a handle never scrolls. Safari ignores `touch-action` inside a drawing. */
+  function keepTouch(event: TouchEvent) {
+    if (pointer.current?.handle && event.cancelable) event.preventDefault();
+  }
 
   function follow(event: PointerEvent) {
     if (event.pointerId !== pointer.current?.start.pointerId) return;
-    const [across, down] = travel(event, pointer.current.start);
-    if (across > SLOP && across > down) takeHold();
+    const { start, handle } = pointer.current;
+    const meant = intent(start, event, REACH);
+    pointer.current.scrolls ||= meant === "scroll";
+    const drags = meant === "drag" && !pointer.current.scrolls;
+    const [across, down] = travel(start, event);
+    const pulls = Math.hypot(across, kind === "curve" ? down : 0) > SLOP;
+    if (handle ? pulls : drags) takeHold();
     if (pointer.current.holds) drag?.move(...place(event));
   }
 
   function release(event: PointerEvent) {
     if (event.pointerId !== pointer.current?.start.pointerId) return;
-    const isTap =
-      event.type === "pointerup" && Math.max(...travel(event, pointer.current.start)) <= SLOP;
-    if (isTap) takeHold();
     if (pointer.current.holds) drag?.release();
+    else tap.current = pointer.current;
     pointer.current = null;
     keepInView();
   }
 
+  /** Browsers make a click of a tap, but not of a touch that stops the page from scrolling. */
+  function click() {
+    if (!tap.current) return;
+    [pointer.current, tap.current] = [tap.current, null];
+    takeHold();
+    release(pointer.current.start);
+  }
+
   return (
     <div class={`cl-plot cl-plot-${kind}`} ref={frame.ref} data-plot={label}>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: the keys are the handle's */}
       {/* biome-ignore lint/a11y/useSemanticElements: a fieldset cannot hold a drawing */}
       <svg
         ref={svg}
@@ -99,6 +123,8 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
         aria-label={label}
         viewBox={`0 0 ${frame.width} ${frame.height}`}
         onPointerDown={press}
+        onTouchStart={keepTouch}
+        onClick={click}
         onPointerMove={follow}
         onPointerUp={release}
         onPointerCancel={release}

@@ -32,12 +32,16 @@ export function useIsOnDark(probe: RefObject<HTMLElement | null>): boolean {
   useLayoutEffect(() => {
     const element = probe.current as HTMLElement;
     const look = () => setDark(isOnDark(element));
-    const observer = new ResizeObserver(look);
-    observer.observe(element);
+    // A browser runs no transition in a cell that is off screen, so look on coming into view too.
+    const observers = [new ResizeObserver(look), new IntersectionObserver(look)];
+    observers[0].observe(element);
+    observers[1].observe(element.parentElement as HTMLElement);
     // JupyterLab hides the page while it changes theme, which cancels the transition.
     for (const end of ["transitionend", "transitioncancel"]) element.addEventListener(end, look);
     look();
-    return () => observer.disconnect();
+    return () => {
+      for (const observer of observers) observer.disconnect();
+    };
   }, []);
   return dark;
 }

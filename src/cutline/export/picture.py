@@ -86,6 +86,6 @@ def picture_of(reader: SceneReader, drawing: Drawing, lines: tuple[str, str]) ->
     rows = f"{reader.main['figures']['rows']:,} rows"
     if len(reader.scene["models"]) > 1:
         rows += f", scored by {shortened(reader.main['name'], 30)}"
-    note = f"{rows}. A still picture of how the widget opened; run the cell to drag it."
+    note = f"{rows}. A still picture; run the cell to drag it."
     sheet.write(_MARGIN, HEIGHT - 9, note, 10.5, FAINT)
     return sheet.png(MOST_BYTES)

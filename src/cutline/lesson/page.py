@@ -71,6 +71,8 @@ def _result(output: Any, folder: Path, problems: list[str]) -> str:
         return _text(output.text) if output.name == "stdout" and output.text.strip() else ""
     if output.output_type == "error":
         return _text(f"{output.ename}: {output.evalue}")
+    if "cutline" in output.metadata:  # a still picture of the widget that follows it
+        return ""
     data = output.data
     if "text/html" in data:
         return f'<div class="result" tabindex="0">{data["text/html"]}</div>'

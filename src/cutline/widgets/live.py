@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from contextvars import ContextVar
 from typing import Any, ClassVar
+from uuid import uuid4
 
 import anywidget
 import traitlets
@@ -17,21 +18,22 @@ from IPython.core.getipython import get_ipython
 
 from ..core.version import __version__
 from ..export import html
-from ..export.figures import StillPicture
+from ..export.figures import Bundle, StillPicture
 from ..scene.codec import encode
 from ..scene.disclosure import disclosed, proposes
 from ..scene.positions import positions
 from ..scene.stage import Setting
-from . import keywords
+from . import keywords, lifetime
 from .frozen import frozen
 from .keeping import Keeper
-from .messages import answer, in_order, packed
+from .messages import answer, in_order, in_words, packed
 from .nulls import NullSafe
 from .state import CUT_NAMES, Plan, State, same
+from .still import StillOutput
 from .traits import Stated
 
 _DERIVED = ("point", "policy")
-_OFFERED_AFTER_SECONDS = (0.4, 1.5, 5.0)
+_HOOKS = "export default { initialize: cutline.initialize, render: cutline.render };"
 
 _FOLLOWERS: ContextVar[list["LiveWidget"] | None] = ContextVar("followers", default=None)
 """During one step of a drag, the widgets that it moves. They settle when it ends."""
@@ -41,9 +43,10 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
     _declared: ClassVar[Mapping[str, Setting]] = {}
 
     # Traits rather than paths: anywidget's file watcher would keep closed widgets alive.
-    _esm = traitlets.Unicode(html.MODULE).tag(sync=True)
+    _esm = traitlets.Unicode(f"{html.SCRIPT}\n{_HOOKS}").tag(sync=True)
     _css = traitlets.Unicode(html.STYLE).tag(sync=True)
     _kind = traitlets.Unicode().tag(sync=True)
+    _key = traitlets.Unicode().tag(sync=True)
     _names = traitlets.Any(None).tag(sync=True)
     _saved = Stated(lambda widget, _: widget._state.saved, sync=True)  # noqa: SLF001
     _dragging = traitlets.Bool(False).tag(sync=True)
@@ -70,12 +73,15 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         self._lock = threading.RLock()  # with subshells, the page is heard beside running cells
         self._keeper, self._state = keeper, State.of(plan)
         self._sent = self._state
-        self._picture = StillPicture()
+        self._key = uuid4().hex
+        self._picture, self._still = StillPicture(), StillOutput(self._key)
+        self._early: dict[str, Any] = {}
         self._followers: list[LiveWidget] = []
         self._names = [name for name, setting in self._declared.items() if setting.sync]
         self._keep()
         super().__init__(**options)
-        self.on_msg(LiveWidget._answer)
+        self.on_msg(LiveWidget._hear)
+        lifetime.made(self, plan.stage.sample.rows)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_") and "_state" in vars(self) and not hasattr(self, name):
@@ -131,6 +137,8 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         before, self._sent = self._sent, self._state
         if (before.serial, before.policy) != (self._sent.serial, self._sent.policy):
             self.send_state("_saved")
+        if self.comm is not None:
+            self._still.update(self._as_still)
 
     def _keep(self) -> None:
         if self._keeper and self._state.plan.anchor is None:
@@ -145,26 +153,47 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
     # The page
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
+        """Traits from the page. Those of a finished act have come before, in a message."""
+        early, self._early = self._early, {}
+        repeated = [name for name in sync_data if name in early and early[name] == sync_data[name]]
         # A page that was closed in mid-drag never says that it ended, but any other change does.
         is_step = set(sync_data) <= {"_dragging", *CUT_NAMES}
         dragging = is_step and sync_data.get("_dragging", self._dragging)
+        try:
+            # A cell may have changed them since, so the page is echoed what they are now.
+            super().set_state(self.get_state(repeated))
+            self._apply({name: value for name, value in sync_data.items() if name not in repeated})
+        finally:
+            while not dragging and self._followers:
+                follower = self._followers.pop()
+                LiveWidget._keep_for_page(follower)
+                LiveWidget._send_saved(follower)
+
+    def _act(self, changes: dict[str, Any]) -> None:
+        """A finished act. Slow work waits for its traits, which hosts merge when acts come fast."""
+        self._early = self._early | changes
+        try:
+            self._apply(changes)
+        finally:
+            for follower in self._followers:
+                LiveWidget._keep_for_page(follower)
+
+    def _apply(self, changes: dict[str, Any]) -> None:
         token = _FOLLOWERS.set(self._followers)
         try:
-            super().set_state(in_order(sync_data, self._state.plan))
-        except BaseException:
-            self.send_state([name for name in sync_data if name in self._declared])
+            super().set_state(in_order(changes, self._state.plan))
+        except BaseException as error:
+            self.send_state([name for name in changes if name in self._declared])
+            self.send(*packed({"notice": in_words(error)}))
             raise
         finally:
             _FOLLOWERS.reset(token)
-            while not dragging and self._followers:
-                LiveWidget._settle_for_page(self._followers.pop())
 
-    def _settle_for_page(self) -> None:
-        self._send_saved()
+    def _keep_for_page(self) -> None:
         try:
             self._keep()
         except (OSError, ValueError) as refusal:
-            self.send({"notice": f"The decision was not remembered. {refusal}"})
+            self.send(*packed({"notice": f"The decision was not remembered. {refusal}"}))
 
     def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
         # Embedding drops default values, the bundle among them, and the widget could not start.
@@ -177,7 +206,21 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
             scene = {"scene": state.scene} if whole else {}
             self.send(*packed({"serial": state.serial, "exact": state.exact, **scene, **more}))
 
-    def _answer(self, request: dict[str, Any], buffers: Any = None) -> None:
+    def _hear(self, message: dict[str, Any], buffers: Any = None) -> None:
+        if "act" in message:
+            return self._act(message["act"])
+        if "views" in message:
+            return lifetime.viewed(self, message["views"])
+        try:
+            self._answer(message)
+        except BaseException as error:  # with no reply, the page would wait for ever
+            failure = {"id": message.get("id"), "reply": {"error": in_words(error)}}
+            has_no_panel = message.get("ask") in ("hello", "work")
+            self.send(*packed(failure | ({"notice": in_words(error)} if has_no_panel else {})))
+            self.log.debug("A request from the page failed.", exc_info=True)
+        return None
+
+    def _answer(self, request: dict[str, Any]) -> None:
         number, state = request.get("id"), self._state
         if request.get("ask") == "hello":
             self._greeted = True
@@ -191,28 +234,27 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         else:
             self.send(*packed({"id": number, "reply": encode(answer(state.plan, request))}))
 
+    # The notebook
+
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        if not self._shown:
-            self._shown = True
-            self._offer_scene(_OFFERED_AFTER_SECONDS)
-        bundle, plan = super()._repr_mimebundle_(**options), self._state.plan
-        return bundle and self._picture.added_to(
-            bundle, self._saved, plan.stage, plan.cuts, plan.settings
-        )
+        self._shown = True
+        self._push()  # the kernel may be busy by the time that the page asks
+        lifetime.displayed(self)
+        bundle = super()._repr_mimebundle_(**options)
+        return bundle and self._still.beside(bundle, self._as_still(), options)
 
-    def _offer_scene(self, waits: tuple[float, ...]) -> None:
-        """A busy kernel cannot answer a new page, and a page hears nothing until it has loaded."""
+    def _as_still(self) -> Bundle:
+        plan = self._state.plan
+        text: Bundle = ({"text/plain": repr(self)}, {})
+        return self._picture.added_to(text, self._saved, plan.stage, plan.cuts, plan.settings)
 
-        def offer() -> None:
-            if not self._greeted and self.comm is not None:
-                self._push()
-                self._offer_scene(waits[1:])
+    def close(self) -> None:
+        if self.comm is not None:
+            self._still.remove()
+        super().close()
 
-        if waits:
-            timer = threading.Timer(waits[0], offer)
-            timer.daemon = True
-            with suppress(RuntimeError):  # Pyodide has no threads
-                timer.start()
+    def __del__(self) -> None:
+        """Unlike `close`, this leaves the picture. `lifetime` closes the link to the page."""
 
     def _offline_state(self, min_group: int | None = None) -> dict[str, Any]:
         """The traits of a page that has no kernel, with all the long work done."""

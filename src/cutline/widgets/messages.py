@@ -33,15 +33,21 @@ def in_order(changes: Mapping[str, Any], plan: Plan) -> dict[str, Any]:
 def answer(plan: Plan, request: Mapping[str, Any]) -> Any:
     """A request is answered under the settings that it carries. They change nothing here."""
     ask = request.get("ask")
-    try:
-        for name, value in in_order(request.get("settings", {}), plan).items():
-            plan = plan.changed(name, value)
-        if ask == "best":
-            return answer_goal(plan.stage, request)
-        feature = next((feature for feature in plan.stage.features if feature.name == ask), None)
-        return feature and feature.answer(plan.stage, plan.cuts, request)
-    except (TypeError, ValueError) as refusal:
-        return {"error": str(refusal)}
+    for name, value in in_order(request.get("settings", {}), plan).items():
+        plan = plan.changed(name, value)
+    if ask == "best":
+        return answer_goal(plan.stage, request)
+    feature = next((feature for feature in plan.stage.features if feature.name == ask), None)
+    return feature and feature.answer(plan.stage, plan.cuts, request)
+
+
+def in_words(error: BaseException) -> str:
+    """What the page says of a failure. A refusal is a sentence already."""
+    if isinstance(error, TypeError | ValueError) and str(error):
+        return str(error)
+    if isinstance(error, KeyboardInterrupt):
+        return "Python was interrupted."
+    return f"Python raised {type(error).__name__}{f': {error}' if str(error) else '.'}"
 
 
 def packed(message: Any) -> tuple[Any, list[bytes]]:
@@ -52,6 +58,9 @@ def packed(message: Any) -> tuple[Any, list[bytes]]:
         if isinstance(value, bytes):
             buffers.append(value)
             return len(buffers) - 1
+        if isinstance(value, str) and not value.isascii():
+            # Text that was cut in the middle of an emoji cannot be sent as UTF-8.
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if isinstance(value, dict):
             return {key: pack(item) for key, item in value.items()}
         return [pack(item) for item in value] if isinstance(value, list) else value
