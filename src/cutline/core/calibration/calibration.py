@@ -10,6 +10,7 @@ from ..evaluation import Evaluation, holdout_of
 from ..inputs.containers.columns import column_name
 from ..inputs.rows import Rows
 from ..inputs.scoring import Scoring
+from ..installed import require
 from ..progress import finish
 from ..reading import read_sources
 from ..sample import Sample, face_of, sample_of
@@ -54,6 +55,7 @@ class Calibration(Figures):
         classes: Iterable[Any] | None = None,
         logits: bool = False,
     ):
+        require("Calibration", "scipy")
         direction = read_direction(higher_is)
         (source,) = read_sources(
             y_true,
@@ -87,6 +89,7 @@ class Calibration(Figures):
     @classmethod
     def of(cls, ev: Evaluation) -> Self:
         """From an evaluation of probabilities, without sorting again."""
+        require("Calibration", "scipy")
         if not isinstance(ev, Evaluation):
             raise TypeError("ev must be an Evaluation. For columns, use cl.Calibration(y, p).")
         return face_of(cls, check_calibratable(sample_of(ev)))

@@ -10,7 +10,7 @@ from ..types import Floats, Mask
 from .chance import Trials, error_by_chance
 from .logistic import fit_line, overlap
 from .reliability import calibration_error, quantile_edges
-from .weights import look_like_counts
+from .weights import IF_COUNTS, look_like_counts
 
 LEVEL = 0.05
 CLOSE = 0.1
@@ -51,8 +51,7 @@ class CalibrationTest(NamedTuple):
 
     @property
     def reason(self) -> str:
-        advice = ". If the weights are counts of rows, pass them to Evaluation.from_counts instead"
-        return self._found + advice * self.maybe_counts
+        return f"{self._found}. {IF_COUNTS}" if self.maybe_counts else self._found
 
     @property
     def _found(self) -> str:

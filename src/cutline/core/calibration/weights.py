@@ -8,6 +8,8 @@ from ..counts.counts import Counts
 from ..counts.groups import Groups
 from ..types import Floats
 
+IF_COUNTS = "If the weights are counts of rows, pass them to Evaluation.from_counts instead"
+
 _BORROWED_ROWS = 20
 """How many rows of its own a class needs in a group to outweigh what the other class suggests."""
 _DOUBT = 3
