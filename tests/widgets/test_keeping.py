@@ -36,7 +36,7 @@ def test_a_rerun_reproduces_a_drag_and_the_payoffs_typed_in_the_page(loans, tmp_
     assert path.read_text() == opened
     w.set_state({"_dragging": False})
     w.set_state({"payoff": PAYOFF, "base_rate": 0.1})
-    again = picker(loans, threshold=0.2, remember=path)
+    again = picker(loans, remember=path)
     assert (again.threshold, again.payoff, again.base_rate) == (0.36, PAYOFF, 0.1)
     assert again.point == w.point
     assert picker(loans, remember=path, payoff={"fn": -2}).payoff == PAYOFF | {"fn": -2}
@@ -87,8 +87,7 @@ def test_a_file_that_does_not_fit_is_refused_by_name_and_left_alone(loans, tmp_p
         path.write_text(path.read_text()[:-20])
     elif fault == "newer":
         document = json.loads(path.read_text())
-        (key,) = (key for key, value in document.items() if value == 1)
-        path.write_text(json.dumps(document | {key: 2}))
+        path.write_text(json.dumps(document | {"format": 3}))
     other = {"direction": {"higher_is": "negative"}, "score": {"score": "pd_gbm"}}.get(fault, {})
     before = path.read_text()
     with pytest.raises(ValueError, match=r"cutoff\.json"):
@@ -159,7 +158,7 @@ def test_looking_at_another_model_changes_nothing(loans, tmp_path):
     )
     before = w.policy, w.point, path.read_text()
     w.focus = "coarse"
-    assert (w.bands, path.read_text()) == (10, before[2])
+    assert (w.bands, cl.Policy.load(path)) == (10, w.policy)
     w.focus = "fine"
     assert (w.policy, w.point, path.read_text()) == before
     assert w.bands == [0.1, 0.5]

@@ -32,6 +32,7 @@ from .ranking.comparison import Comparison
 from .ranking.matching import cuts_for_flag_rates
 from .sample import Face, Sample, face_of, sample_of
 from .search import expectation, search
+from .search.goals import Bounds
 from .table import Table, readable
 from .types import Column, Floats, HigherIs, Mask, Missing
 
@@ -285,22 +286,24 @@ class Evaluation(Face):
         self,
         metric: str | Formula = "ks",
         *,
-        at_least: Mapping[str, float] | None = None,
-        at_most: Mapping[str, float] | None = None,
+        at_least: Bounds | None = None,
+        at_most: Bounds | None = None,
         confidence: float | None = None,
         review: bool = False,
         step: float | None = None,
+        sign: int | None = None,
     ) -> OperatingPoint:
         """The best threshold for a metric, within limits on others. Of equals, it flags fewest.
 
         With `confidence`, the limits hold on new data with that probability. `review` finds a
-        review threshold too, and `step` keeps to its multiples.
+        review threshold too, and `step` keeps to its multiples. `sign` is 1 for the most of the
+        metric, or -1 for the least. A limit's metric may be a formula, or a (name, formula) pair.
         Raises `UnreachableGoal`, with the nearest point, when no threshold meets the limits.
 
         >>> round(ev.best("recall", at_least={"precision": 0.6}, confidence=0.95).recall, 2)
         0.39
         """
-        limits = {"at_least": at_least, "at_most": at_most}
+        limits = {"at_least": at_least, "at_most": at_most, "sign": sign}
         return search.best(
             self._sample, metric, **limits, confidence=confidence, review=review, step=step
         )

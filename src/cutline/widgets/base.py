@@ -1,6 +1,7 @@
 """What every widget shares: its arguments, its traits, and ways to take the decision away."""
 
 from collections.abc import Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -31,9 +32,11 @@ from ..scene.stage import Feature, Setting
 from ..scene.tables import page_tables
 from . import keywords
 from .given import Classes, read_models
-from .keeping import Keeper, settings_of
+from .keeping import Keeper
 from .live import LiveWidget, offline_state
 from .opening import open_plan
+from .reopening import reopened
+from .starting import start_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,6 +55,8 @@ class ThresholdWidget(LiveWidget):
     _own_features: ClassVar[tuple[type[Feature], ...]] = ()
     _own_settings: ClassVar[Mapping[str, Setting]] = {}
     _usual: ClassVar[Mapping[str, Any]] = {}
+    _fixed: ClassVar[tuple[str, ...]] = ()
+    """Settings that this kind of widget keeps at their defaults."""
     _simulation_extras: ClassVar[Mapping[str, float]] = {}
     _takes_one_class: ClassVar[bool] = False
 
@@ -108,12 +113,14 @@ class ThresholdWidget(LiveWidget):
         given = {name: value for name, value in given.items() if value is not None}
         if threshold is not None:
             given["threshold"] = threshold
-        keeper = None if remember is None else Keeper(remember)
-        given = settings_of(policy, keeper, models, given)
+        start, keeper = start_of(policy, models, given), None
+        if remember is not None:
+            keeper = Keeper(remember, type(self).__name__)
+            defaults = {n: s.default for n, s in self._declared.items() if n not in self._fixed}
+            start = reopened(keeper, start, models, defaults | dict(self._usual))
         present = tuple(feature for feature in features if feature)
-        plan = open_plan(
-            models, self._declared, self._views, present, {**self._usual, **usual}, given
-        )
+        usual = {**self._usual, **usual}
+        plan = start.plan(partial(open_plan, models, self._declared, self._views, present, usual))
         super().__init__(plan, keeper, **layout)
 
     def _check_models(self, models: Mapping[str, Model]) -> None:

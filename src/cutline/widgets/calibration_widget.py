@@ -45,6 +45,7 @@ class CalibrationWidget(ThresholdWidget):
 
     _views = views_in("calibration")
     _own_features = (Calibrating,)
+    _fixed = ("base_rate",)
     _own_settings: ClassVar = {
         "higher_is": Setting("positive", _upward),
         "base_rate": Setting(None, _observed),

@@ -1,106 +1,119 @@
-"""Opening a widget at a policy, and keeping its decision in a file."""
+"""`Keeper`: writes each change to the file of `remember=`, unless that has an unseen change."""
 
+import warnings
 from collections.abc import Mapping
-from os import PathLike, fspath
-from pathlib import Path
 from typing import Any
 
-from ..core.checks import check_share
-from ..core.metrics.payoffs import Payoffs
-from ..core.policy.policy import Policy, check_fits, save
-from ..core.policy.policy_file import read_document
-from ..scene.model import Model, model_named
+from ..core.policy.files.document import Document, content_of, decision_in, document_of
+from ..core.policy.files.guarded import File, GuardedFile
+from ..core.policy.files.saving import Saved, as_read
+from .edits import KEPT, CodeEdits, as_json, in_words
+from .state import State
 
-_MONEY = ("payoff", "payoff_per_amount")
+WIDGET_SETTINGS = ("column", "dialect", "method", "step")
+"""They shape the rule, but a `Policy` does not hold them."""
+_NAMES_OF_COLUMNS = (("score", "column"), ("rule", "segment_column"), ("widget", "scores"))
+_OF_THE_CLASS_IN_FOCUS = ("focus", "threshold", "column")
 
 
 class Keeper:
-    """The file of `remember=`. A change of folder in a later cell does not move it."""
-
-    def __init__(self, path: str | PathLike[str]):
-        self.name, self._path = fspath(path), Path(path).expanduser().absolute()
-        is_there = self._path.exists() and self._path.stat().st_size > 0
-        self.found = Policy.load(path) if is_there else None
-        self._was_in_code = read_document(path)["in_code"] if is_there else None
-        self._in_code: dict[str, float] = {}
-        self._kept = self.found and (_what_is_kept(self.found), self._was_in_code)
-
-    def edited(self, payoffs: Payoffs, base_rate: float | None) -> dict[str, Any]:
-        """The code's payoffs and base rate, with the later edits that it has not overruled."""
-        self._in_code = now = _by_name(payoffs, base_rate)
-        if not now or self.found is None or (was := self._was_in_code) is None:
-            return {}
-        kept = _by_name(self.found.payoffs, self.found.base_rate)
-        merged = {n: (kept if now.get(n) == was.get(n) else now).get(n) for n in kept | now}
-
-        def cells(trait: str) -> dict[str, float]:
-            own = ((name.partition("."), value) for name, value in merged.items())
-            return {cell: v for (kind, _, cell), v in own if kind == trait and v is not None}
-
-        return {trait: cells(trait) for trait in _MONEY} | {"base_rate": merged.get("base_rate")}
-
-    def keep(self, policy: Policy) -> None:
-        if (kept := (_what_is_kept(policy), self._in_code)) != self._kept:
-            save(policy, self._path, self._in_code)
-            self._kept = kept
-
-
-def _by_name(payoffs: Payoffs, base_rate: float | None) -> dict[str, float]:
-    named = zip(_MONEY, payoffs, strict=True)
-    cells = {f"{trait}.{cell}": value for trait, own in named for cell, value in own.items()}
-    return cells if base_rate is None else cells | {"base_rate": base_rate}
-
-
-def _in_code(model: Model, given: Mapping[str, Any]) -> tuple[Payoffs, float | None]:
-    own = zip(_MONEY, model.sample.payoffs, strict=True)
-    rate = given.get("base_rate", model.sample.target_rate)
-    payoffs = Payoffs.read(*(given.get(trait, otherwise) for trait, otherwise in own))
-    return payoffs, None if rate is None else check_share("base_rate", rate)
-
-
-def _what_is_kept(policy: Policy) -> tuple[Any, ...]:
-    settings = policy.payoff, policy.payoff_per_amount, policy.base_rate
-    return policy, policy.column, policy.action_names, *settings
-
-
-def settings_of(
-    policy: Policy | None, keeper: Keeper | None, models: Mapping[str, Model], given: dict[str, Any]
-) -> dict[str, Any]:
-    """The settings to open with. A policy's cuts always win; payoffs in the code win over its."""
-    if policy is not None and (
-        both := {"threshold", "review_threshold", "thresholds"} & set(given)
-    ):
-        raise TypeError(f"policy and {both.pop()} both say where to open. Give one.")
-    name = "policy"
-    if keeper and keeper.found:
-        policy, name = keeper.found, keeper.name
-    model = model_named(getattr(policy, "column", None), models, str(given.get("focus")))
-    edited = keeper.edited(*_in_code(model, given)) if keeper else {}
-    if policy is None:
-        return given
-    check_fits(policy, model.sample, name)
-    if bool(policy.classes) != model.is_class:
-        raise ValueError(
-            f"{name} is a policy for one score, and these are for many classes. Start a new one."
-            if model.is_class
-            else f"{name} has a threshold for each class. Leave out pos_label=, or use for_class."
+    def __init__(self, path: File, widget: str):
+        self.file = GuardedFile(path)
+        self.seen = Saved.find(self.file)
+        """The file as this widget last read or wrote it."""
+        self.edits = CodeEdits(
+            self.file, widget, self.seen.document["in_code"] if self.seen else {}
         )
-    if policy.thresholds and not (model.segments or model.is_class):
-        raise ValueError(f"{name} has cutoffs by segment. Pass segments= to see what it does.")
-    if policy.payoff_per_amount and not model.sample.counts.has_amounts:
-        money, edited = {}, {}  # without the amounts, the payoffs per row alone would mislead
-    else:
-        money = {"payoff": policy.payoff, "payoff_per_amount": policy.payoff_per_amount}
-    is_priced = model.sample.payoffs.given or {"payoff", "payoff_per_amount"} & set(given)
-    chosen_under: dict[str, Any] = {} if is_priced else money
-    if policy.base_rate is not None:
-        chosen_under["base_rate"] = policy.base_rate
-    if policy.action_names[:2] != ("flag", "pass"):
-        chosen_under["action_names"] = tuple(policy.action_names)
-    cuts = {
-        "focus": given.get("focus", model.name) if model.is_class else model.name,
-        "threshold": policy.threshold,
-        "review_threshold": policy.review_threshold,
-        "thresholds": policy.thresholds or ({} if "thresholds" in given else None),
+        self.unshown: Mapping[str, Any] = {}
+        """The file's payoffs or base rate, if this cannot show them. They stay until replaced."""
+        self._written: Mapping[str, Any] | None = None
+        self._last_tried: Mapping[str, Any] = {}
+
+    def keep(self, state: State) -> None:
+        settings = _settings_of(state)
+        if self._written is None:
+            self._open(state)
+        elif changed := [name for name in settings if settings[name] != self._written[name]]:
+            self.unshown = {n: value for n, value in self.unshown.items() if n not in changed}
+            self._write(state)
+        self._written = settings
+
+    def _open(self, state: State) -> None:
+        """An existing file changes only if the code was edited, and opens even if it cannot."""
+        if self.seen is None:
+            self._write(state)
+        elif self.edits.edited:
+            try:
+                self._write(state)
+            except OSError as refusal:
+                warnings.warn(f"The code's edit was not remembered. {refusal}", stacklevel=6)
+
+    def _write(self, state: State) -> None:
+        document, found = self._document_of(state), Saved.find(self.file)
+        if found:
+            self._refuse_unseen(found.document, document)
+        document["in_code"] = self.edits.recorded_in(found.document["in_code"] if found else {})
+        content = content_of(document)
+        if found and _is_the_same(found.document, document):
+            self.seen = found
+        else:
+            self.file.replace(found.content if found else b"", content)
+            self.seen = Saved.parse(self.file.name, content)
+        self._last_tried = {}
+
+    def _refuse_unseen(self, found: Document, wanted: Document) -> None:
+        """A change that this widget made too, as a linked one does, counts as seen."""
+        theirs, mine = decision_in(found), decision_in(wanted)
+        known = (mine, self._last_tried, decision_in(self.seen.document) if self.seen else mine)
+        self._last_tried = mine
+        unseen = [
+            n for n, value in theirs.items() if all(k.get(n, mine.get(n)) != value for k in known)
+        ]
+        if unseen:
+            what = in_words(unseen, by_class=mine["score_of"] is None and bool(mine["classes"]))
+            raise ValueError(
+                f"{self.file.name} has a change to {what} that this widget has not "
+                "seen, so it was left as it is. Run the widget's cell again to open that, or keep "
+                f"this decision instead with w.policy.save({self.file.name!r})."
+            )
+
+    def _document_of(self, state: State) -> Document:
+        document = as_read(document_of(state.policy) | {"widget": _widget_of(state)})
+        if self.seen is None:
+            return document
+        old = self.seen.document
+        # A widget with no repairs keeps the file's method, and bare arrays keep its columns' names.
+        document["widget"] = old["widget"] | document["widget"]
+        for section, entry in _NAMES_OF_COLUMNS:
+            if document[section].get(entry, "") is None and not state.policy.classes:
+                document[section][entry] = old[section].get(entry)
+        for name, value in self.unshown.items():
+            document["chosen_under"][name] = value
+            if value:  # the other figures were counted without it
+                document["figures"] = {n: document["figures"].get(n) for n in ("rows", "auc")}
+        return document
+
+
+def _is_the_same(first: Document, second: Document) -> bool:
+    return (decision_in(first), first["in_code"]) == (decision_in(second), second["in_code"])
+
+
+def _settings_of(state: State) -> dict[str, Any]:
+    plan = state.plan
+    left_out = _OF_THE_CLASS_IN_FOCUS if plan.stage.model.is_class else ()
+    return {name: plan.settings.get(name) for name in KEPT if name not in left_out}
+
+
+def _widget_of(state: State) -> Document:
+    plan, anchor = state.plan, state.plan.anchor
+    widget = {name: plan.settings[name] for name in WIDGET_SETTINGS if name in plan.settings}
+    if plan.stage.model.is_class:
+        return {name: value for name, value in widget.items() if name != "column"}
+    is_matched = anchor is not None and anchor.focus != plan.settings["focus"]
+    chosen_on = {"focus": anchor.focus, **anchor.cuts._asdict()} if anchor and is_matched else None
+    return {
+        "focus": plan.settings["focus"],
+        "scores": plan.stage.model.sample.scoring.column,
+        **widget,
+        "chosen_on": as_json(chosen_on),
     }
-    return chosen_under | given | edited | cuts

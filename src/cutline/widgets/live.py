@@ -141,8 +141,8 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
             self._still.update(self._as_still)
 
     def _keep(self) -> None:
-        if self._keeper and self._state.plan.anchor is None:
-            self._keeper.keep(self._state.policy)
+        if self._keeper:
+            self._keeper.keep(self._state)
 
     def _redraw(self) -> None:
         with self._lock:

@@ -16,12 +16,14 @@ from cutline.core.policy.policy import check_fits, policy_for, policy_for_classe
 from cutline.core.sample import sample_of
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
+FORMAT_2 = FORMAT_1.with_name("format-2.json")
 RNG = np.random.default_rng(2)
 S = RNG.integers(0, 101, 400) / 100
 Y = RNG.random(400) < S
 LOANS = {"y": Y, "pd": S, "other": S**2, "amount": RNG.uniform(1e3, 9e3, 400).round(2)}
 GRADES = ["AAA", "A", "B", "C"]
 RATINGS = pd.Categorical.from_codes((S * 3.9).astype(int), GRADES, ordered=True)
+GOAL = {"metric": "recall", "at_least": {"precision": 0.3}}
 LOGITS = RNG.normal(size=(400, 3))
 
 
@@ -152,15 +154,16 @@ def test_a_file_a_pickle_and_pasted_code_decide_alike(name, tmp_path):
         assert [again.to_sql_case() for again in kept] == [policy.to_sql_case()] * 2
 
 
-def test_format_1_still_loads_and_is_what_is_written(tmp_path):
+def test_format_1_still_loads_and_format_2_is_what_is_written(tmp_path):
     money = {"payoff": {"fn": -5, "tn": 1}, "data": LOANS}
     chosen = sample("y", "pd", **money).with_base_rate(0.1)
-    policy = policy_for(chosen, 0.7, 0.4, action_names=("decline", "approve", "refer"))
+    policy = policy_for(chosen, 0.7, 0.4, action_names=("decline", "approve", "refer"), goal=GOAL)
     loaded = cl.Policy.load(FORMAT_1)
     assert (loaded, loaded.payoff, loaded.base_rate) == (policy, {"fn": -5, "tn": 1}, 0.1)
     assert loaded.figures["profit"] == pytest.approx(chosen.at(0.7, 0.4).profit, rel=0.005)
+    assert (loaded.goal, cl.Policy.load(FORMAT_2).goal) == (None, GOAL)
     policy.save(tmp_path / "p.json")
-    written, kept = (json.loads(path.read_text()) for path in (tmp_path / "p.json", FORMAT_1))
+    written, kept = (json.loads(path.read_text()) for path in (tmp_path / "p.json", FORMAT_2))
     assert written == kept | {"date": written["date"], "cutline_version": cl.__version__}
 
 
@@ -174,7 +177,7 @@ def test_figures_tell_of_no_single_row():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "newer cutline"),
+        ('"format": 1', '"format": 3', "newer cutline"),
         ('"format": 1', '"format": "1"', "damaged"),
         ("cutline policy", "recipe", "not a policy file"),
         ('"date"', '"date', "damaged"),

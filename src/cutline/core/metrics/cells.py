@@ -11,7 +11,7 @@ UNLABELLED_CELLS = ("flagged_unlabelled", "approved_unlabelled", "reviewed_unlab
 """Rows with a score and no outcome. They count in volumes alone."""
 
 # Each class's cell among the flagged, the reviewed and those let through.
-_BY_SIDE = {
+BY_SIDE = {
     "pos": ("tp", "review_pos", "fn"),
     "neg": ("fp", "review_neg", "tn"),
     "unlabelled": ("flagged_unlabelled", "reviewed_unlabelled", "approved_unlabelled"),
@@ -51,7 +51,7 @@ class Shape(NamedTuple):
 def cell_definitions(shape: Shape) -> dict[str, Tree]:
     """Each cell, and its amount, squared weights and expected positives."""
     cells: dict[str, Tree] = {}
-    for side, (flagged, reviewed, passed) in _BY_SIDE.items():
+    for side, (flagged, reviewed, passed) in BY_SIDE.items():
         if flagged in shape.absent:
             continue
         scale = Symbol(f"{side}_scale")

@@ -1,20 +1,15 @@
 """Check what `Policy(...)` is given, whether by a caller or by a file."""
 
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any, get_args
 
 import numpy as np
 
-from ..checks import check_choice, check_number, check_share, suggestion
+from ..checks import check_choice, suggestion
 from ..inputs.scoring import Scoring
-from ..metrics.payoffs import Payoffs
 from ..types import Missing
-from .evidence import Evidence, Findings
+from .goal import stored_goal
 from .groups import check_distinct, group_key, plain_name
-from .literals import Form
-from .policy_file import Document
 from .rule import Actions, ReadOnlyDict, Rule
 from .wording import ABOVE_EVERY_GRADE
 
@@ -110,34 +105,5 @@ def read_rule(threshold: Any, review_threshold: Any, thresholds: Any, **given: A
         scoring=scoring,
         negates=bool(given["negate"]),
         precision=_PRECISIONS[given["precision"]],
-    )
-
-
-def _findings(document: Document) -> Findings:
-    sql, scale = document["sql"], document["chosen_under"]["usual_scores"]
-    check_choice("sql's scores", sql["scores"], get_args(Form))
-    literals = {check_number("A literal's threshold", cut): text for cut, text in sql["literals"]}
-    for cut, text in literals.items():
-        is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?", text)
-        if not is_number or abs(float(text) - cut) > 1e-5 * abs(cut):
-            raise ValueError(f"the literal {text!r} does not spell the threshold {cut!r}")
-    if scale is not None:
-        low, high = (check_number("usual_scores", end) for end in scale)
-        scale = low, high
-    if not isinstance(document["figures"], dict):
-        raise TypeError("'figures' is not an object")
-    return Findings(sql["scores"], literals, scale, document["figures"])
-
-
-def rule_from(document: Document) -> Rule:
-    cuts, under = document["rule"], document["chosen_under"]
-    check_distinct("thresholds", [name for name, _ in cuts["thresholds"]])
-    rule = read_rule(**cuts | {"thresholds": dict(cuts["thresholds"])}, **document["score"])
-    rate = under["base_rate"]
-    return replace(
-        rule,
-        payoffs=Payoffs.read(under["payoff"], under["payoff_per_amount"]),
-        base_rate=None if rate is None else check_share("base_rate", rate),
-        positive=under["positive_label"],
-        evidence=Evidence(_findings(document)),
+        stored_goal=stored_goal(given["goal"]),
     )

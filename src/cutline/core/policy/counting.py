@@ -1,5 +1,7 @@
 """A policy's matrix on any rows."""
 
+from typing import Any
+
 import numpy as np
 
 from ..checks import listing
@@ -17,6 +19,11 @@ def segments_for(rule: Rule, sample: Sample, segments: Column) -> dict[str, Samp
     """The sample's rows by `group_key`, as `rule.decision` names them. Empty if it needs none."""
     if not rule.by_segment:
         return {}
+    return {group_key(name): part for name, part in split(rule, sample, segments).items()}
+
+
+def split(rule: Rule, sample: Sample, segments: Column) -> dict[Any, Sample]:
+    """By default, by the column of the sample's `data` that the rule names."""
     rows = sample.source.rows
     if segments is None and (rows is None or rows.data is not None):
         segments = rule.segment_column
@@ -27,10 +34,10 @@ def segments_for(rule: Rule, sample: Sample, segments: Column) -> dict[str, Samp
         )
     parts = sample.by(segments)
     check_segments(rule.by_segment, parts)
-    return {group_key(name): part for name, part in parts.items()}
+    return parts
 
 
-def _as_compared(rule: Rule) -> Decision:
+def compared_cuts(rule: Rule) -> Decision:
     """The cuts as `flag` compares them: one chosen on float32 scores splits wider ones alike."""
 
     def cut(value: float) -> float:
@@ -52,5 +59,5 @@ def point_of_policy(rule: Rule, sample: Sample, segments: Column = None) -> Oper
             f"Pass policy.for_class({rule.classes[0]!r})."
         )
     check_fits(rule, sample, "policy")
-    sums = _as_compared(rule).sums(sample, segments_for(rule, sample, segments))
+    sums = compared_cuts(rule).sums(sample, segments_for(rule, sample, segments))
     return sample.point(sums | {"threshold": rule.threshold}, rule.review_threshold)

@@ -13,6 +13,7 @@ from ..metrics.point import OperatingPoint
 from ..sample import Sample
 from ..types import Floats
 from .literals import Form, form_of, is_one_logit, spell, spell_logits, spell_unusual
+from .shares import Shares
 
 _FEWEST_ROWS = 10
 """Rates among fewer rows than this would tell of single ones."""
@@ -28,6 +29,7 @@ class Findings:
     scale: tuple[float, float] | None = None
     """Round numbers between which most scores lay."""
     figures: Mapping[str, float | None] = field(default_factory=dict)
+    shares: Shares | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +57,13 @@ class LiveEvidence(Evidence):
     """Costs nothing until it is asked. A pickle holds its findings, and no row."""
 
     def __init__(
-        self, sample: Sample, cuts: Sequence[float], point: Callable[[], OperatingPoint] | None
+        self,
+        sample: Sample,
+        cuts: Sequence[float],
+        point: Callable[[], OperatingPoint] | None,
+        shares: Callable[[], Shares | None],
     ):
-        self._sample, self._cuts, self._point = sample, cuts, point
+        self._sample, self._cuts, self._point, self._shares = sample, cuts, point, shares
 
     @cached_property
     def findings(self) -> Findings:
@@ -65,7 +71,7 @@ class LiveEvidence(Evidence):
         spelt, plain = literals(sample, cuts), spell(cuts, sample.counts.precision)
         moved = {t: new for t, new, old in zip(self._cuts, spelt, plain, strict=True) if new != old}
         figures = _figures(sample, self._point()) if self._point else {"rows": sample.rows}
-        return Findings(self.form, moved, _scale(sample), figures)
+        return Findings(self.form, moved, _scale(sample), figures, self._shares())
 
     @cached_property
     def form(self) -> Form:
@@ -87,6 +93,21 @@ class LiveEvidence(Evidence):
         return (
             np.array_equal(rows.align("scores", scores), rows.scores) and rows.scores.any().item()
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evidence, (self.findings,)
+
+
+class ClassEvidence(Evidence):
+    """Each class's share of rows, counted when it is first asked for."""
+
+    def __init__(self, shares: Callable[[], Shares]):
+        super().__init__()
+        self._shares = shares
+
+    @cached_property
+    def findings(self) -> Findings:
+        return Findings(shares=self._shares())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Evidence, (self.findings,)

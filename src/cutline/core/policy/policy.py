@@ -3,21 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..decision import Decision
 from ..metrics.point import OperatingPoint
-from ..sample import Sample
+from ..sample import Face, Sample
+from ..search.whole_policy import point_under
 from ..types import Column, HigherIs, Mask, Missing
-from . import deciding, policy_file, wording
-from .arguments import place_of_class, read_cuts, read_rule, rule_from
-from .evidence import LiveEvidence, literals
+from . import deciding, shares, wording
+from .arguments import place_of_class, read_cuts, read_rule
+from .evidence import ClassEvidence, Evidence, Findings, LiveEvidence, literals
+from .files import saving
+from .files.guarded import File
 from .fitting import check_fits
+from .goal import Arguments, StoredGoal, arguments_of, for_class
 from .groups import group_key, plain_name
-from .policy_file import File
+from .retraining.checking import Check, checked
+from .retraining.refitting import refitted
+from .retraining.rows import NewRows
 from .rule import Actions, Rule, altered
 from .sql.dialects import DIALECT_NAMES
 from .sql.query import Query
@@ -43,6 +49,7 @@ class Policy(Rule):
     their own, or some of `classes`, which name the columns of (n, k) scores; `score_of` reads one
     of those columns alone. `action_names` are for the rows flagged, let through and reviewed.
     `column` is the scores' name in SQL, or a list with one for each class.
+    `goal` is what it was chosen for, as the arguments of `Evaluation.best`.
     The other keywords say how new scores are read, and a widget's policy has them filled in.
     Two policies are equal when they make the same cuts, whatever their names and history.
 
@@ -71,6 +78,7 @@ class Policy(Rule):
         independent: bool = False,
         negate: bool = False,
         precision: str = "float64",
+        goal: Mapping[str, Any] | None = None,
     ):
         arguments = {name: value for name, value in locals().items() if name != "self"}
         vars(self).update(vars(read_rule(**arguments)))
@@ -98,6 +106,11 @@ class Policy(Rule):
     @property
     def payoff_per_amount(self) -> dict[str, float]:
         return dict(self.payoffs.per_amount)
+
+    @property
+    def goal(self) -> Arguments | None:
+        """The arguments of `Evaluation.best` that it was chosen by, if any."""
+        return self.stored_goal and arguments_of(self.stored_goal)
 
     @property
     def figures(self) -> dict[str, float | None]:
@@ -139,8 +152,11 @@ class Policy(Rule):
     ) -> str:
         """An expression for the action's name, which is NULL where the score is missing.
 
-        >>> Policy(0.5).to_sql_case("pd", "mysql")
-        "CASE WHEN pd >= 0.5 THEN 'flag' WHEN pd < 0.5 THEN 'pass' END"
+        >>> print(Policy(0.5).to_sql_case("pd", "mysql"))
+        CASE
+          WHEN pd >= 0.5 THEN 'flag'
+          WHEN pd < 0.5 THEN 'pass'
+        END
         """
         return fill(Query(self, column, dialect, segments).action(), self)
 
@@ -155,13 +171,59 @@ class Policy(Rule):
         scoring = self.scoring.of_class(place_of_class("name", name, self.classes))
         cut = self.own_thresholds.get(group_key(name), self.threshold)
         alone = altered(self, threshold=cut, thresholds=None, classes=None, scoring=scoring)
-        return Policy.of(alone)
+        found = Findings(shares=shares.of_class(self.evidence.findings.shares, name))
+        goal = for_class(self.stored_goal, name)
+        return Policy.of(altered(alone, evidence=Evidence(found), stored_goal=goal))
+
+    # On new scores
+
+    def check(self, ev: Face | Mapping[Any, Face], segments: Column = None) -> Check:
+        """Whether the goal's limits still hold on an `Evaluation`, or on `per_class`'s.
+
+        A limit that holds is called broken at most 5% of the time.
+
+        >>> policy = cl.Policy(0.3, goal={"metric": "recall", "at_least": {"precision": 0.7}})
+        >>> policy.check(ev).verdict
+        'broken'
+        """
+        return checked(self, NewRows.read(self, ev, segments))
+
+    def refit(self, ev: Face | Mapping[Any, Face], segments: Column = None) -> "Policy":
+        """A policy for new scores: by the same goal, or else with the same shares of rows.
+
+        Raises `UnreachableGoal` if they cannot meet its limits.
+
+        >>> w.policy.refit(cl.Evaluation("bad", "points", data=loans, higher_is="negative"))
+        Policy(502, higher_is='negative')
+        """
+        rows = NewRows.read(self, ev, segments).priced(self)
+        if not self.classes:  # the scores may be of any kind, but must be for the same event
+            same_event = altered(policy_for(rows.sample, 0.0), positive=self.positive)
+            check_fits(same_event, rows.sample, "policy", any_scale=True)
+        (threshold, review, own), goal = refitted(self, rows), self.stored_goal
+        by_name = own and {rows.names[key]: cut for key, cut in own.items()}
+        if self.classes:
+            classes = {rows.names[key]: sample for key, sample in rows.parts.items()}
+            return policy_for_classes(
+                classes, by_name or {}, action_names=self.action_names, goal=goal
+            )
+        return policy_for(
+            rows.sample,
+            threshold,
+            review,
+            by_name,
+            action_names=self.action_names,
+            segment_column=segments if isinstance(segments, str) else self.segment_column,
+            point=partial(point_under, rows.sample, rows.parts, Decision(threshold, review, own)),
+            segments={rows.names[key]: part for key, part in rows.parts.items()},
+            goal=goal,
+        )
 
     # Keeping it
 
     def save(self, path: File) -> None:
         """Write a JSON file. One that exists is replaced only if it is a policy that loads."""
-        save(self, path)
+        saving.save(self, path)
 
     @classmethod
     def load(cls, path: File) -> Self:
@@ -171,11 +233,7 @@ class Policy(Rule):
         >>> cl.Policy.load("policy.json") == w.policy
         True
         """
-        document = policy_file.read_document(path)
-        try:
-            return cls.of(rule_from(document))
-        except (ValueError, TypeError, OverflowError) as error:
-            raise policy_file.damaged(path, error) from None
+        return cls.of(saving.load(path))
 
     def __str__(self) -> str:
         return wording.sentence(self)
@@ -207,20 +265,27 @@ def policy_for(
     action_names: Any = None,
     segment_column: str | None = None,
     point: Callable[[], OperatingPoint] | None = None,
+    segments: Mapping[Any, Sample] | None = None,
+    goal: StoredGoal | None = None,
 ) -> Policy:
-    """The policy that cuts a sample's scores. With `thresholds`, `point` gives its figures."""
+    """The policy that cuts a sample's scores.
+
+    With `thresholds`, `point` gives its figures, and `segments` the rows of each.
+    """
     cuts = read_cuts(sample.scoring, threshold, review_threshold, thresholds)
     common, review, own = cuts.values()
     if point is None and not own:
         point = partial(sample.at, common, review)
     every_cut = [common, *([] if review is None else [review]), *(own or {}).values()]
+    count = partial(shares.shares_of, Decision(common, review, own), sample, segments or {})
     return Policy.of(
         Rule(
             **cuts,
             **_chosen_on(sample, action_names),
             segment_column=segment_column if own else None,
             positive=sample.source.classes.positive,
-            evidence=LiveEvidence(sample, every_cut, point),
+            evidence=LiveEvidence(sample, every_cut, point, count),
+            stored_goal=goal,
         )
     )
 
@@ -231,13 +296,19 @@ def policy_for_classes(
     *,
     threshold: float = 0.5,
     action_names: Any = None,
+    goal: StoredGoal | None = None,
 ) -> Policy:
     """A threshold for each class, or else `threshold`. `samples` are in their columns' order."""
     first, classes = next(iter(samples.values())), tuple(map(plain_name, samples))
     chosen = _chosen_on(first, action_names)
     scoring = replace(chosen["scoring"], column=None, class_names=classes, class_column=None)
     cuts = read_cuts(scoring, threshold, None, thresholds)
-    return Policy.of(Rule(**cuts, **chosen | {"scoring": scoring}, classes=classes))
+    every = dict.fromkeys(classes, cuts["threshold"]) | (cuts["thresholds"] or {})
+    chosen |= {
+        "scoring": scoring,
+        "evidence": ClassEvidence(partial(shares.class_shares, every, samples)),
+    }
+    return Policy.of(Rule(**cuts, **chosen, classes=classes, stored_goal=goal))
 
 
 def code_template(policy: Policy, language: str, column: str | None) -> Template:
@@ -246,13 +317,3 @@ def code_template(policy: Policy, language: str, column: str | None) -> Template
         return wording.python_code(policy)
     query = Query(policy, column, language, None)
     return query.predicate() if policy.review_threshold is None else query.action()
-
-
-def save(policy: Policy, path: File, in_code: Mapping[str, float] | None = None) -> None:
-    """`in_code` is what a widget's code gave, which tells later edits of that from the page's."""
-    document, file = policy_file.document_of(policy), Path(path).expanduser()
-    old = Policy.load(path) if file.exists() and file.stat().st_size else None
-    # An unchanged file keeps the date of the decision.
-    is_same = old is not None and policy_file.document_of(old) == document
-    if not is_same or in_code not in (None, policy_file.read_document(path)["in_code"]):
-        policy_file.write_document(path, document | {"in_code": in_code})

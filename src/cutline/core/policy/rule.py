@@ -13,6 +13,7 @@ from ..inputs.scoring import Scoring
 from ..metrics.payoffs import NO_PAYOFFS, Payoffs
 from ..types import HigherIs
 from .evidence import Evidence
+from .goal import StoredGoal
 from .groups import group_key
 
 
@@ -68,6 +69,7 @@ class Rule:
     base_rate: float | None = None
     """The hypothetical base rate that it was chosen under, if any."""
     evidence: Evidence = field(default_factory=Evidence)
+    stored_goal: StoredGoal | None = None
 
     def __post_init__(self) -> None:
         direction = self.direction

@@ -153,7 +153,7 @@ def _chance_for_any(sample: Sample, limit: Limit, threshold: float, review: floa
     whole, folds = training_folds(sample, cuts, np.random.default_rng(0), 4 * _DEALS)
     places = [[int(np.argmax(whole.cuts == cut))] for cut in both]
     here, varied = (
-        (splits.take(places[0]).scope() if review is None else splits.pairs(*places))[limit.metric]
+        (splits.take(places[0]).scope() if review is None else splits.pairs(*places))[limit.tree]
         for splits in (whole, folds)
     )
     varied = np.ravel(varied)[np.isfinite(np.ravel(varied))]
@@ -179,7 +179,7 @@ def chance_of_holding(
     scope = sample.scope(sums, reviewing=review_threshold is not None)
     chance = 1.0
     for limit in read_limits(sample, at_least, at_most):
-        if ALL_METRICS[limit.metric].split:
+        if limit.is_share:
             claim = Claim.of(limit)
             chance *= 1 - float(claim.p_values(*claim.trials(sample, scope))[0])
         elif sample.has_one_cut:

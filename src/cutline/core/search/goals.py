@@ -1,7 +1,7 @@
 """What a search is asked for: an objective, its limits, and which thresholds may be used."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -9,11 +9,15 @@ from ..checks import check_choice, check_number, check_share, listing
 from ..counts.ranks import ROUNDING
 from ..counts.steps import check_step
 from ..metrics.catalog import ALL_METRICS, REVIEW_CELL_METRICS, REVIEW_METRICS, find_metric
-from ..metrics.formulas import Formula, Scope, Tree, trace
+from ..metrics.formulas import Formula, Scope, Symbol, Tree
+from ..metrics.own_metric import own_metric
 from ..metrics.point import OperatingPoint
 from ..sample import Sample
 from ..table import readable
 from ..types import Floats
+
+Bounds: TypeAlias = Mapping[Any, float]
+"""By metric: its name, a formula, or a (name, formula) pair."""
 
 # A small cell is a class's total less the rest, so fractional weights leave it fewer good digits.
 LIMIT_ROUNDING = 1e-10
@@ -30,10 +34,26 @@ class Limit(NamedTuple):
     sign: int
     """1 for at least, -1 for at most."""
     bound: float
+    formula: Tree | None = None
+    """If the metric is the user's own. `metric` is then only its name."""
+
+    @property
+    def tree(self) -> Tree:
+        return self.metric if self.formula is None else self.formula
+
+    @property
+    def is_share(self) -> bool:
+        return self.formula is None and ALL_METRICS[self.metric].split is not None
+
+    def value_at(self, point: OperatingPoint) -> float:
+        return point.compute(lambda _: Symbol(self.tree))
 
     def shortfall(self, scope: Scope) -> Any:
         """How far short each threshold falls, relative to the bound; NaN where undefined."""
-        missed = self.sign * (self.bound - scope[self.metric]) / (abs(self.bound) or 1)
+        return self.shortfall_of(scope[self.tree])
+
+    def shortfall_of(self, value: Any) -> Any:
+        missed = self.sign * (self.bound - value) / (abs(self.bound) or 1)
         return np.where(missed <= LIMIT_ROUNDING, 0, missed)
 
     def __str__(self) -> str:
@@ -42,8 +62,8 @@ class Limit(NamedTuple):
 
 def read_objective(sample: Sample, metric: str | Formula) -> tuple[Tree, int]:
     """A metric's tree, and 1 if more is better or -1 if less is."""
-    if callable(metric):
-        return trace(metric, sample.names), 1
+    if own := own_metric(metric, sample.names):
+        return own.tree, 1
     name, found = find_metric("metric", metric)
     if name.startswith("profit") and not sample.payoffs.given:
         raise ValueError(f"{name} needs payoff= or payoff_per_amount=.")
@@ -52,14 +72,16 @@ def read_objective(sample: Sample, metric: str | Formula) -> tuple[Tree, int]:
     return name, -1 if found.lower_is_better else 1
 
 
-def read_limits(
-    sample: Sample, at_least: Mapping[str, float] | None, at_most: Mapping[str, float] | None
-) -> list[Limit]:
+def read_limits(sample: Sample, at_least: Bounds | None, at_most: Bounds | None) -> list[Limit]:
     limits = []
     for argument, sign, bounds in (("at_least", 1, at_least), ("at_most", -1, at_most)):
         if not isinstance(bounds, Mapping | None):
             raise TypeError(f'{argument} must be a dict, such as {{"precision": 0.9}}.')
         for given, value in (bounds or {}).items():
+            if own := own_metric(given, sample.names):
+                bound = check_number(f"{argument}[{own!r}]", value)
+                limits.append(Limit(str(own), sign, bound, own.tree))
+                continue
             name, metric = find_metric(f"A metric in {argument}", given)
             bound = check_number(f"{argument}[{given!r}]", value)
             if metric.unit == "percent" and bound > 1:
@@ -125,7 +147,7 @@ def _read_confidence(given: float, limits: list[Limit]) -> float:
             "0.5}. For what the best threshold should deliver on new data, use expected_best."
         )
     for limit in limits:
-        if ALL_METRICS[limit.metric].split is None:
+        if not limit.is_share:
             rates = [name for name, metric in ALL_METRICS.items() if metric.split]
             raise ValueError(
                 f"confidence cannot cover {limit.metric}, which is not a share of rows. "
@@ -148,8 +170,8 @@ def read_goal(
     sample: Sample,
     metric: str | Formula,
     *,
-    at_least: Mapping[str, float] | None = None,
-    at_most: Mapping[str, float] | None = None,
+    at_least: Bounds | None = None,
+    at_most: Bounds | None = None,
     confidence: float | None = None,
     review: bool = False,
     step: float | None = None,
@@ -161,7 +183,7 @@ def read_goal(
     if not isinstance(review, bool | np.bool_):
         raise TypeError(f"review must be True or False, not {review!r}.")
     if not review and not sample.shape.reviewing:
-        for name in (objective, *(limit.metric for limit in limits)):
+        for name in (objective, *(limit.tree for limit in limits)):
             if isinstance(name, str) and name in REVIEW_METRICS | REVIEW_CELL_METRICS:
                 raise ValueError(f"{name} needs a review band. Pass review=True to find one.")
     return Goal(
@@ -171,5 +193,5 @@ def read_goal(
         None if confidence is None else _read_confidence(confidence, limits),
         bool(review),
         None if step is None else check_step(step),
-        _reads_threshold(sample, [objective, *(limit.metric for limit in limits)]),
+        _reads_threshold(sample, [objective, *(limit.tree for limit in limits)]),
     )

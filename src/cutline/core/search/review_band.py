@@ -71,7 +71,7 @@ class Band:
                 for own in goal.limits
             ]
             self.goal = goal._replace(limits=limits)
-        self.limits = [(limit, separate(self.scope, limit.metric)) for limit in self.goal.limits]
+        self.limits = [(limit, separate(self.scope, limit.tree)) for limit in self.goal.limits]
 
     def _values(self, part: Tree | None, sign: int) -> Floats:
         return np.zeros(self.size) if part is None else self.scope[["multiply", sign, part]]

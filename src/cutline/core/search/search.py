@@ -97,7 +97,7 @@ def _unreachable(goal: Goal, nearest: OperatingPoint | None) -> ValueError:
     if nearest is None or not goal.limits:
         return ValueError("The metric, or one that limits it, is undefined at every threshold.")
     wanted = " and ".join(map(str, goal.limits))
-    reached = ", ".join(f"{m.metric} {readable(getattr(nearest, m.metric))}" for m in goal.limits)
+    reached = ", ".join(f"{m.metric} {readable(m.value_at(nearest))}" for m in goal.limits)
     reached += f", at threshold {typed(nearest.threshold)}"
     if nearest.review_threshold is not None:
         reached += f" and review threshold {typed(nearest.review_threshold)}"

@@ -94,7 +94,7 @@ def _free_cuts(goal: Goal, start: Decision, has_common_rows: bool) -> tuple[CutN
     """The common cuts that the goal's metrics depend on."""
     if start.review_threshold is None:
         return ("threshold",) if has_common_rows else ()
-    cuts = cuts_that_move(goal.objective, *(limit.metric for limit in goal.limits))
+    cuts = cuts_that_move(goal.objective, *(limit.tree for limit in goal.limits))
     return tuple(cut for cut in cuts or ["threshold"] if has_common_rows or cut != "threshold")
 
 

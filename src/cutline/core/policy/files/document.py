@@ -3,23 +3,23 @@
 import datetime
 import json
 import os
-import shutil
-import uuid
 from collections.abc import Mapping
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..version import __version__
-from .groups import plain_name
-from .rule import Rule
-from .wording import sentence, written
+from ...version import __version__
+from ..groups import plain_name
+from ..rule import Rule
+from ..wording import sentence, written
+from .guarded import File
 
-FORMAT = 1
+FORMAT = 2
+FORMAT_1_CODE = "(format 1)"
+"""Its key in "in_code". That format did not say which widget's code it was, nor its cutoffs."""
 _KIND = "cutline policy"
 Document: TypeAlias = dict[str, Any]
-File: TypeAlias = str | os.PathLike[str]
 
 
 def document_of(rule: Rule) -> Document:
@@ -37,10 +37,12 @@ def document_of(rule: Rule) -> Document:
             "action_names": list(rule.action_names),
             "segment_column": rule.segment_column,
         },
+        "goal": rule.stored_goal,
         "score": {
             "column": list(scoring.columns) if rule.classes and scoring.columns else scoring.column,
             "grades": scoring.grades and list(scoring.grades),
             "classes": names and list(names),
+            "headers": scoring.headers and list(scoring.headers),
             "score_of": None if not names or column is None else names[column],
             "logits": scoring.logits,
             "independent": scoring.independent,
@@ -55,9 +57,11 @@ def document_of(rule: Rule) -> Document:
             "positive_label": None if rule.positive is None else plain_name(rule.positive),
             "usual_scores": found.scale and list(found.scale),
         },
-        "in_code": None,
         "figures": dict(found.figures),
+        "shares": found.shares,
         "sql": {"scores": found.form, "literals": [list(pair) for pair in found.literals.items()]},
+        "widget": {},
+        "in_code": {},
         "date": datetime.date.today().isoformat(),
         "cutline_version": __version__,
     }
@@ -82,26 +86,48 @@ def damaged(path: File, cause: Any) -> ValueError:
     )
 
 
-def _check_keys(path: File, where: str, given: Any, model: Mapping[str, Any]) -> None:
+def _check_object(path: File, where: str, given: Any) -> None:
     if not isinstance(given, dict):
         raise damaged(path, f"{where} is not an object")
+
+
+def _check_keys(path: File, where: str, given: Any, model: Mapping[str, Any]) -> None:
+    _check_object(path, where, given)
     if lacking := [key for key in model if key not in given]:
         raise damaged(path, f"{where} lacks {lacking[0]!r}")
     if unknown := [key for key in given if key not in model]:
         raise damaged(path, f"{where} has the unknown entry {unknown[0]!r}")
 
 
-def read_document(path: File) -> Document:
-    """The file's content, with exactly the entries of this format."""
-    name, content = os.fspath(path), Path(path).expanduser().read_bytes()
+def _decoded(name: str, content: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        # UTF-16 with no mark at its start decodes, to text that is full of NULs.
+        if "\0" not in (text := content.decode("utf-8-sig")):
+            return text
+    if _KIND.encode() not in content.replace(b"\0", b""):
+        raise _foreign(name)
+    raise ValueError(
+        f"{name} is not in UTF-8, so its names could be misread. It was left as it is. "
+        "Open it in your editor, and save it as UTF-8."
+    )
+
+
+def _foreign(name: str) -> ValueError:
+    return ValueError(f"{name} is not a policy file. It was left as it is. Use another name.")
+
+
+def read_document(path: File, content: bytes) -> Document:
+    """A file's content, with exactly the entries of the present format."""
+    name = os.fspath(path)
+    text = _decoded(name, content)
     try:
-        document = json.loads(
-            content, object_pairs_hook=_without_repeats, parse_constant=_refuse_constant
+        document: Document = json.loads(
+            text, object_pairs_hook=_without_repeats, parse_constant=_refuse_constant
         )
     except (ValueError, RecursionError) as error:
         raise damaged(path, error) from None
     if not isinstance(document, dict) or document.get("kind") != _KIND:
-        raise ValueError(f"{name} is not a policy file. It was left as it is. Use another name.")
+        raise _foreign(name)
     number = document.get("format")
     if type(number) is not int or number < 1:
         raise damaged(path, f"its format is {number!r}")
@@ -110,13 +136,46 @@ def read_document(path: File) -> Document:
             f"{name} is in format {number}, from a newer cutline; this is {__version__}, which "
             f"reads format {FORMAT}. It was left as it is. Upgrade cutline, or use another name."
         )
-    model = document_of(Rule(0.0))
+    if number == 1:
+        document = _from_format_1(path, document)
+    model = _model()
     _check_keys(path, "it", document, model)
     for section in ("rule", "score", "chosen_under", "sql"):
         _check_keys(path, repr(section), document[section], model[section])
-    if not isinstance(document["in_code"], dict | None):
-        raise damaged(path, "'in_code' is not an object")
+    for section in ("figures", "widget", "in_code"):
+        _check_object(path, repr(section), document[section])
+    for widget, code in document["in_code"].items():
+        _check_object(path, f"{widget!r} of 'in_code'", code)
     return document
+
+
+def _from_format_1(path: File, document: Document) -> Document:
+    """It had no goal, shares, widget or headers, and a flat "in_code": {"payoff.fn": -5}."""
+    added: Document = {"goal": None, "shares": None, "widget": {}}
+    _check_keys(path, "it", document, {k: v for k, v in _model().items() if k not in added})
+    _check_object(path, "'score'", document["score"])
+    added |= {"format": 2, "score": {"headers": None, **document["score"]}}
+    if (flat := document["in_code"]) is None:
+        return document | added | {"in_code": {}}
+    _check_object(path, "'in_code'", flat)
+    code: Document = {}
+    for name, value in flat.items():
+        argument, _, cell = name.partition(".")
+        code[argument] = code.get(argument, {}) | {cell: value} if cell else value
+    return document | added | {"in_code": {FORMAT_1_CODE: code}}
+
+
+def _model() -> Document:
+    return document_of(Rule(0.0))
+
+
+def decision_in(document: Document) -> dict[str, Any]:
+    """The entries that someone chose, by name. The others follow from them and the rows."""
+    sections = (document[section] for section in ("widget", "score", "chosen_under", "rule"))
+    entries = {name: value for section in sections for name, value in section.items()}
+    entries |= {"goal": document["goal"], "typed column": document["widget"].get("column")}
+    del entries["usual_scores"], entries["headers"]
+    return entries
 
 
 def _text(value: Any, indent: str = "") -> str:
@@ -131,19 +190,5 @@ def _text(value: Any, indent: str = "") -> str:
     return f"{ends[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{ends[1]}"
 
 
-def write_document(path: File, document: Document) -> None:
-    """All or nothing: a reader sees the old file or the new one."""
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"{os.fspath(path)}: there is no such folder. Create it first.")
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        with draft.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(_text(document) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+def content_of(document: Document) -> bytes:
+    return f"{_text(document)}\n".encode()
