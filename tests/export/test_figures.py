@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from pathlib import Path
 
 import matplotlib as mpl
 import numpy as np
@@ -10,12 +11,14 @@ import pandas as pd
 import pytest
 from IPython.core.formatters import DisplayFormatter
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 import cutline as cl
 from cutline.core.metrics.views import VIEWS, Line, View
 from cutline.export.drawing import LINE_COLOURS
+from cutline.export.fonts import runs_by_font, wider_fonts
 from cutline.export.scales import Scale
 
 MONEY = {"amount": "amount", "payoff_per_amount": {"tn": 0.12, "fn": -0.45}}
@@ -259,3 +262,33 @@ def test_line_colours_stay_apart_without_red_or_green_cones():
         seen = np.column_stack([rgb[:, :2] @ [red, 1 - red], rgb[:, 2]]) ** (1 / 2.2)
         gaps = np.linalg.norm(seen[:, None] - seen, axis=2)
         assert gaps[np.triu_indices(len(seen), 1)].min() > 0.15
+
+
+def test_a_series_has_its_colour_in_the_page(loans):
+    style = (Path(cl.__file__).parent / "static" / "widget.css").read_text("utf-8")
+    models = ["pd_logit", "pd_gbm", "duration"]
+    w = cl.ROCExplorer("bad", models, data=loans, holdout=loans, segments="housing")
+    for focus in models[:2]:
+        w.focus, w.segment = focus, "own"
+        colours = {
+            line.get_label().split(",")[0]: line.get_color() for line in w.plot().axes[0].lines
+        }
+        for place, name in enumerate(models):
+            assert name == focus or f".cl-model-{place}{{color:{colours[name]}}}" in style
+    assert f"--cl-good: {colours['Holdout']}" in style.replace(":#", ": #")
+    assert f"--cl-segment: {colours['pd_gbm: segment own']}" in style.replace(":#", ": #")
+
+
+def test_long_names_are_written_whole(loans):
+    models = {f"{'gradient boosting, ' * 3}v{n}": "pd_gbm" for n in (1, 2)}
+    figure = cl.ROCExplorer("bad", models, data=loans, title="A long title " * 9).plot()
+    assert [" ".join(text.split()).rpartition(", ")[0] for text in legend(figure)[:2]] == [*models]
+    assert figure.axes[0].get_title("left").split() == ["A", "long", "title"] * 9
+
+
+def test_a_font_is_chosen_by_its_letters():
+    # Of the fonts that come with matplotlib, only STIX has these.
+    (font,) = wider_fonts("Model \u2a00\u29bf\u3030")
+    assert {0x29BF, 0x3030} <= set(FT2Font(font.fname).get_charmap())
+    assert [run for run, _ in runs_by_font("a\u3030b", bold=False)] == ["a", "\u3030", "b"]
+    assert wider_fonts("Zürich, Москва") == []

@@ -77,3 +77,38 @@ def test_counts_have_no_rows_to_offer():
     assert "rows" not in wire.sent(w)["parts"]
     with pytest.raises(ValueError, match="made from counts"):
         w.rows_in("fp")
+
+
+def test_half_an_emoji_is_shown():
+    odd = pd.Series(["cut off \ud83d", "whole \ud83d\ude00"] * 200, frame.index, dtype=object)
+    reply = page(cl.ROCExplorer("y", "s", 0.5, data=frame.assign(note=odd)), "fp")
+    json.dumps(reply, ensure_ascii=False).encode()
+    assert {row[-1] for row in reply["rows"]} == {"cut off \ufffd", "whole \U0001f600"}
+
+
+@pytest.mark.parametrize("deleted", ["y", "s", "note"])
+@pytest.mark.parametrize("scores", ["s", s])
+def test_a_deleted_column_gives_the_rows_or_an_error_in_words(deleted, scores):
+    data = frame.copy()
+    w = cl.ROCExplorer("y", scores, 0.5, data=data)
+    del data[deleted]
+    reply = page(w, "fp")
+    assert bool(reply["error"]) == (deleted == ("s" if scores is not s else "y"))
+    assert len(reply["rows"]) == (0 if reply["error"] else 10)
+
+
+def test_a_value_that_cannot_be_printed_gives_an_error_in_words():
+    class Unprintable:
+        def __str__(self):
+            raise RuntimeError("closed")
+
+    w = cl.ROCExplorer("y", "s", 0.5, data=frame.assign(note=Unprintable()))
+    assert page(w, "fp")["error"] == "These rows could not be read: RuntimeError('closed')"
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+def test_text_after_the_first_sixty_columns_is_shown(lazy):
+    wide = pl.DataFrame({f"x{n}": s for n in range(70)} | frame.to_dict("list"))
+    reply = page(cl.ROCExplorer("y", "s", 0.5, data=wide.lazy() if lazy else wide), "fp")
+    assert reply["columns"][-2:] == ["x59", "note"]
+    assert reply["left_out"] == 13

@@ -19,8 +19,11 @@ const textOf = (cell: HTMLElement) => (cell.dataset.text ?? cell.textContent ?? 
 export function saveTable(table: HTMLTableElement, label: string) {
   // Where decimals take a comma, Excel expects semicolons between the fields.
   const [point, separator] = (0.5).toLocaleString().includes(",") ? ",;" : ".,";
-  const asNumber = (value?: string) =>
-    value && Number.isFinite(+value) ? value.replace(".", point) : "";
+  const asNumber = (value?: string) => {
+    const text = value && Number.isFinite(+value) ? value.replace(".", point) : "";
+    // LibreOffice splits at commas too.
+    return text.includes(",") ? `"${text}"` : text;
+  };
   const [head, ...body] = [...table.rows].map((row) => [...row.cells]);
 
   const columns = head.flatMap((heading, place) => {

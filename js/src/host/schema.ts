@@ -217,6 +217,7 @@ export interface RowsAnswer {
   columns: string[];
   rows: string[][];
   total: number;
+  left_out: number;
   error: string | null;
 }
 

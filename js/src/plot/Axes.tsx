@@ -53,11 +53,15 @@ export function Axes({ frame, x, y }: { frame: Frame; x: Title; y?: Title }) {
           {text}
         </text>
       ))}
-      <text class="cl-axis-title" x={(left + right) / 2} y={bottom + 37}>
+      <text class="cl-axis-title" x={(left + right) / 2} y={bottom + 37} data-full={x.label}>
         {shortened(x.label, 50)}
       </text>
       {y && (
-        <text class="cl-axis-title" transform={`translate(10,${(top + bottom) / 2})rotate(-90)`}>
+        <text
+          class="cl-axis-title"
+          transform={`translate(10,${(top + bottom) / 2})rotate(-90)`}
+          data-full={y.label}
+        >
           {shortened(y.label, 36)}
         </text>
       )}

@@ -2,7 +2,6 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { View } from "../host/schema";
-import { shortened } from "./format";
 import type { Frame } from "./frame";
 
 export interface LegendEntry {
@@ -14,6 +13,7 @@ export interface LegendEntry {
 type Point = [x: number, y: number];
 
 const ROW = 15;
+const LONGEST = 26;
 const CLEARANCE = 7;
 /** Shares of the room across and down: the corners, then the middles of the sides. */
 const PLACES = [
@@ -53,6 +53,20 @@ function inkAround(legend: SVGGElement): Point[] {
   return ink;
 }
 
+/** Long labels lose their middles, or what they share, so that "…_v1" and "…_v2" stay apart. */
+function shortenedApart(labels: string[]): string[] {
+  const short = labels.map((label) =>
+    label.length > LONGEST ? `${label.slice(0, 15)}…${label.slice(16 - LONGEST)}` : label,
+  );
+  return labels.map((label, place) => {
+    const twins = labels.filter((other, at) => other !== label && short[at] === short[place]);
+    if (!twins.length) return short[place];
+    let shared = 0;
+    while (twins.every((twin) => twin[shared] === label[shared])) shared++;
+    return `${label.slice(0, 8)}…${label.slice(shared - 4, shared + 12)}…`;
+  });
+}
+
 interface Props {
   frame: Frame;
   /** The place that is tried first. */
@@ -64,7 +78,7 @@ interface Props {
 export function Legend({ frame, corner = "bottom right", entries }: Props) {
   const group = useRef<SVGGElement | null>(null);
   const [inside, setInside] = useState<Point | undefined>([0, 0]);
-  const labels = entries.map((entry) => shortened(entry.label, 26));
+  const labels = shortenedApart(entries.map((entry) => entry.label));
   const widths = labels.map(
     (label) => 26 + 6.5 * label.length + 6 * (label.match(/[\u2e80-\uffff]/g)?.length ?? 0),
   );
@@ -106,12 +120,13 @@ export function Legend({ frame, corner = "bottom right", entries }: Props) {
     <g
       ref={group}
       data-legend={inside ? "inside" : "below"}
+      data-height={frame.reserved}
       transform={`translate(${left},${top + ROW / 2})`}
     >
       {entries.map((entry, row) => (
         <g transform={`translate(${inside ? [0, ROW * row] : flowed[row]})`}>
           <path class={entry.look} d="M0,0h17" />
-          <text class="cl-label" x={22} y={4}>
+          <text class="cl-label" x={22} y={4} data-full={entry.label}>
             {labels[row]}
           </text>
         </g>

@@ -12,8 +12,9 @@ _MOST_NAMED = 2
 
 
 def shortened(text: str, most: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    """The middle gives way, since names often differ only at the end, as in "..._v2"."""
+    text, end = " ".join(text.split()), most // 3
+    return text if len(text) <= most else f"{text[: most - end - 1]}…{text[len(text) - end :]}"
 
 
 def cut_label(reader: SceneReader, band: bool = False, common: bool = False) -> str:

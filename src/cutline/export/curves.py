@@ -12,7 +12,7 @@ from ..core.metrics.views import View
 from ..core.types import Floats
 from ..scene.reader import Info, SceneReader
 from ..scene.words import against_the_rest
-from .captions import cut_label, figure_of, shortened
+from .captions import cut_label, figure_of
 from .drawing import (
     ACCENT,
     CLASS_COLOURS,
@@ -29,6 +29,7 @@ from .drawing import (
     Mark,
     area,
     look_of,
+    look_of_series,
     mark,
 )
 from .reliability import probability_name, reliability_drawing
@@ -110,7 +111,7 @@ def class_in_focus(reader: SceneReader) -> str:
     """Of many classes, the one that a figure is about."""
     if "classes" not in reader.scene["parts"]:
         return ""
-    return f"{against_the_rest(shortened(reader.main['name'], 20))[0]} vs. the rest"
+    return f"{against_the_rest(reader.main['name'])[0]} vs. the rest"
 
 
 def _main_name(reader: SceneReader, view: View, alone: bool) -> str:
@@ -161,7 +162,6 @@ def _policy_marks(reader: SceneReader, view: View, x: Scale) -> Iterator[Mark]:
 def _overlays(
     reader: SceneReader, view: View, x: Scale, through: Callable[[Scope, Any], tuple[Any, Any]]
 ) -> Iterator[Mark]:
-    place = 0
     for series in reader.overlays:
         curve = reader.curve(series)
         if not _shares_the_axis(view, series, curve):
@@ -170,9 +170,7 @@ def _overlays(
             for line in view.lines:
                 yield mark(HAIRLINE, *through(curve, line.y), series["label"], FAINT)
             continue
-        place += 1
-        colour, dashes = look_of(place + (place - 1) // 3)  # ink is the main line's
-        dashes = dashes or int(series["relation"] == "other")
+        colour, dashes = look_of_series(series["look"])
         label = series["label"] + figure_of(reader, view, series)
         for line in view.lines:
             yield mark(LINE, *through(curve, line.y), label, colour, dashes)

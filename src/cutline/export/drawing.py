@@ -13,7 +13,10 @@ INK, FAINT, ACCENT = "#1b2230", "#5a6475", "#5b3fd1"
 CLASS_COLOURS = {"pos": "#b8420a", "neg": "#1668b8"}
 LINE_COLOURS = (INK, "#2fa395", "#9c1f5f", "#a89200")
 """Apart under each kind of colour blindness, and none is an outcome's orange or blue."""
-DASHES = ((), (4.5, 2.2), (1.2, 1.8))
+SERIES_COLOURS = {"holdout": "#0b7a5b", "segment": "#c2257c", "main": INK}
+MODEL_COLOURS = ("#1fa2c9", "#c48a00", "#a05ee0", "#6a9e2f", "#d1668f", "#8a7560")
+"""As in the page's theme.css, so that a model keeps its colour from screen to paper."""
+DASHES = ((), (4.5, 2.2), (1.2, 1.8), (6, 1.8, 1.2, 1.8))
 """Ink and gap, in line widths. They tell lines apart in black and white."""
 
 
@@ -89,7 +92,17 @@ def area(x: Floats, low: Floats, high: Floats, label: str) -> Mark:
 def look_of(place: int) -> tuple[str, int]:
     """A colour and dashes for each of many lines."""
     lap, colour = divmod(place, len(LINE_COLOURS))
-    return LINE_COLOURS[colour], (lap + (colour > 2)) % len(DASHES)
+    return LINE_COLOURS[colour], (lap + (colour > 2)) % 3
+
+
+def look_of_series(look: str) -> tuple[str, int]:
+    """The colour and dashes that the page gives a series with these classes."""
+    kind, _, number = look.split()[-1].removeprefix("cl-").partition("-")
+    if kind == "model":
+        lap, colour = divmod(int(number), len(MODEL_COLOURS))
+        return MODEL_COLOURS[colour], 2 * lap
+    dashes = (int(number) + 1) % len(DASHES) if kind == "holdout" else int(number or 0)
+    return SERIES_COLOURS[look.split()[0]], dashes
 
 
 def fitted(label: str, most: int) -> str:

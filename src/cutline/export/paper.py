@@ -1,8 +1,10 @@
 """A drawing as a matplotlib figure for a paper. Importing this imports matplotlib."""
 
 from io import BytesIO
+from textwrap import fill
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -13,10 +15,9 @@ from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox, offset_copy
 
-from .captions import shortened
-from .drawing import DASHES, INK, Drawing, Mark, fitted
-from .fonts import wider_font
-from .scales import Scale
+from .drawing import DASHES, INK, Drawing, Mark
+from .fonts import wider_fonts
+from .scales import LONGEST_TICK, Scale
 
 _PLACES: tuple[Any, ...] = (
     *("lower right", "upper right", "upper left", "lower left"),
@@ -38,17 +39,18 @@ class ShownFigure(Figure):
 
 def _literally(text: str) -> dict[str, Any]:
     """Text properties under which a name such as "$5_a$" is drawn as it was typed."""
-    font = wider_font(text)
-    family = {"family": ["sans-serif", font.name]} if font else {}
+    wider = [font.name for font in wider_fonts(text)]
+    family = {"family": [*rcParams["font.family"], *wider]} if wider else {}
     return {"parse_math": False, "usetex": False, **family}
 
 
 def _set_axis(axis: Axis, scale: Scale, inches: float, upright: bool) -> None:
-    axis.set_label_text(scale.title, **_literally(scale.title))
+    axis.set_label_text(fill(scale.title, 44), **_literally(scale.title))
     axis.set_minor_locator(NullLocator())
     ticks = scale.ticks(inches, upright)
     if scale.names:
-        axis.set_ticks(ticks, list(map(scale.spelt, ticks)), **_literally("".join(scale.names)))
+        names = [fill(scale.names[int(tick)], LONGEST_TICK) for tick in ticks]
+        axis.set_ticks(ticks, names, **_literally("".join(scale.names)))
         return
     if scale.kind == "linear":  # a locator, so that ticks follow the user's own limits
         axis.set_major_locator(MaxNLocator(len(ticks) + 1, steps=[1, 2, 5, 10]))
@@ -87,7 +89,7 @@ def _paint(ax: Axes, drawing: Drawing) -> list[tuple[str, Artist]]:
     artists = {mark: _add(ax, mark, y) for mark in drawing.layered}
     for mark, artist in artists.items():
         artist.set(label=mark.label, zorder=3 if mark.pen.marker else artist.zorder)
-    return [(fitted(mark.label, 44), artists[mark]) for mark in drawing.keys]
+    return [(fill(mark.label, 44), artists[mark]) for mark in drawing.keys]
 
 
 def _legend(ax: Axes, entries: list[tuple[str, Artist]], **options: Any) -> Legend:
@@ -141,7 +143,7 @@ def figure_of(drawing: Drawing, title: str, note: str, ax: Any) -> Figure:
         )
     figure: Figure = ax.figure.figure
     entries = _paint(ax, drawing)
-    if heading := "\n".join(filter(None, [shortened(title, 56), note])):
+    if heading := "\n".join(filter(None, [fill(title, 56), fill(note, 56)])):
         ax.set_title(heading, loc="left", fontsize="medium", **_literally(heading))
     if figure.get_layout_engine():
         figure.draw_without_rendering()  # the legend needs the axes at their final size

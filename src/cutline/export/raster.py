@@ -9,7 +9,7 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from ..core.types import Floats
 from .drawing import DASHES, FAINT, INK, Drawing, Mark
-from .fonts import usual_font, wider_font
+from .fonts import runs_by_font
 
 SHARPNESS = 1.5
 _OVERSAMPLING = 2
@@ -25,9 +25,8 @@ def _font(file: str, size: float) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(file, size * SHARPNESS)
 
 
-def _font_for(text: str, size: float, bold: bool) -> ImageFont.FreeTypeFont:
-    wider = wider_font(text)
-    return _font(wider.fname if wider else usual_font(bold), size)
+def _length(text: str, size: float, bold: bool) -> float:
+    return sum(_font(file, size).getlength(run) for run, file in runs_by_font(text, bold))
 
 
 def _dashed(points: Floats, ink: float, gap: float) -> list[Floats]:
@@ -80,11 +79,16 @@ class Sheet:
         """On one line, a little smaller and then shorter if it would be wider than `room`."""
         text = " ".join(text.split())[:240]
         if len(text) * size > room:
-            excess = _font_for(text, size, bold).getlength(text) / SHARPNESS / room
+            excess = _length(text, size, bold) / SHARPNESS / room
             size = round(2 * size / min(max(excess, 1), 1.3) - 0.49) / 2
             if excess > 1.3:
                 text = text[: int(len(text) * 1.3 / excess) - 1] + "…"
-        self._pad.text(self._pixels(x, y), text, colour, _font_for(text, size, bold), anchor)
+        left, level = self._pixels(x, y)
+        if anchor[0] != "l":
+            left -= round(_length(text, size, bold) / (2 if anchor[0] == "m" else 1))
+        for run, file in runs_by_font(text, bold):
+            self._pad.text((left, level), run, colour, _font(file, size), f"l{anchor[1]}")
+            left += round(_font(file, size).getlength(run))
 
     def write_upwards(self, x: float, y: float, text: str, room: int) -> None:
         strip = Sheet(room, 18)

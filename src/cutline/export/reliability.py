@@ -7,7 +7,7 @@ import numpy as np
 from ..core.metrics.views import View
 from ..scene.reader import Info, SceneReader
 from ..scene.words import capitalized
-from .drawing import DOTS, FAINT, INK, LINE_COLOURS, REFERENCE, RING, Drawing, Mark, area, mark
+from .drawing import DOTS, FAINT, INK, REFERENCE, RING, SERIES_COLOURS, Drawing, Mark, area, mark
 from .scales import Scale
 from .score_marks import score_marks
 
@@ -38,7 +38,7 @@ def reliability_drawing(reader: SceneReader, view: View) -> Drawing:
     name, curves = part.get("segment") or (None, None)
     for series in reader.overlays:
         if curves and series["selected_by"] and series["name"] == name:
-            others += dots(curves, f"{series['label']}, raw", LINE_COLOURS[2])
+            others += dots(curves, f"{series['label']}, raw", SERIES_COLOURS["segment"])
 
     def place(cut: float) -> float:
         return float(reader.alone(cut)[probability_name(reader)])

@@ -1,7 +1,7 @@
 """An axis of a drawing: its range, its ticks and their words."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..core.types import Floats
 from ..scene.axis import MAPS, Kind
 from .captions import shortened
 
+LONGEST_TICK = 14
 _INCHES_A_TICK = 0.5
 _INCHES_A_LETTER = 0.085
 
@@ -27,7 +28,7 @@ class Scale:
 
     @property
     def title(self) -> str:
-        return shortened(self.label, 40) + f", {self.kind} scale" * (self.kind != "linear")
+        return self.label + f", {self.kind} scale" * (self.kind != "linear")
 
     def held(self, values: Any) -> Floats:
         """What lies past an end is drawn at that end."""
@@ -46,6 +47,12 @@ class Scale:
         start, end = forward(np.array([self.low, self.high]))
         return back(start + np.asarray(shares) * (end - start))
 
+    def zoomed(self, times: float, about: float) -> "Scale":
+        """The stretch that is nearest to having a value in its middle, as the page's Zoom shows."""
+        start = np.clip(np.nan_to_num(self.share([about])[0]) - 0.5 / times, 0, 1 - 1 / times)
+        low, high = self.at([start, start + 1 / times]).tolist()
+        return replace(self, low=low, high=high)
+
     def grid(self) -> Floats:
         return self.held(self.at(np.linspace(0, 1, 240)))
 
@@ -53,7 +60,7 @@ class Scale:
         """A tick's words. matplotlib also passes the tick's place, which is not needed."""
         if self.names:
             known = value in range(len(self.names))
-            return shortened(self.names[int(value)], 14) if known else ""
+            return shortened(self.names[int(value)], LONGEST_TICK) if known else ""
         if self.unit == "percent":
             text = np.format_float_positional(100 * value + 0, 10, fractional=False, trim="-") + "%"
         elif self.unit in ("money", "count") and 1e4 <= abs(value) < 1e15:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from ..core.policy import cell_rows
+from ..core.policy.frame_rows import sendable
 from .cuts import Cuts
 from .model import Model
 from .schema import Guard
@@ -27,6 +28,7 @@ class RowsAnswer:
     columns: list[str]
     rows: list[list[str]]
     total: int
+    left_out: int = 0
     error: str | None = None
 
 
@@ -50,6 +52,15 @@ class CellList(Feature):
         return RowsPart(_ROWS_A_PAGE) if has_rows and guard is None else None
 
     def answer(self, stage: Stage, cuts: Cuts, request: Mapping[str, Any]) -> RowsAnswer:
+        try:
+            return self._page(stage, cuts, request)
+        except (TypeError, ValueError) as refusal:
+            cause = str(refusal)
+        except Exception as error:  # the rows are the user's own objects, and the page is waiting
+            cause = f"These rows could not be read: {error!r}"
+        return RowsAnswer([], [], 0, error=sendable(cause))
+
+    def _page(self, stage: Stage, cuts: Cuts, request: Mapping[str, Any]) -> RowsAnswer:
         page = cell_rows.page_of_rows(
             stage.sample,
             request["cell"],

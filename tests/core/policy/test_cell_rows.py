@@ -80,8 +80,8 @@ def test_without_data_they_are_positions():
     assert ev.rows_in("flagged_unlabelled", 0.6).tolist() == [3]
     assert ev.by(list("abbbbb"))["b"].rows_in("fp", 0.6).tolist() == [5, 4]
     assert ev.rows_in("fp", 0.6, data={"name": list("uvwxyz")}) == {"name": ["u", "z", "y"]}
-    assert page_of_rows(ev._sample, "fp", 0.6, start=2) == (["row", "score"], [["4", "0.6"]], 3)
-    assert page_of_rows(ev._sample, "fn", 0.6) == (["row", "score"], [], 0)
+    assert page_of_rows(ev._sample, "fp", 0.6, start=2) == (["row", "score"], [["4", "0.6"]], 3, 0)
+    assert page_of_rows(ev._sample, "fn", 0.6) == (["row", "score"], [], 0, 0)
 
 
 def test_a_page_is_text():
@@ -91,7 +91,7 @@ def test_a_page_is_text():
     )
     ev = cl.Evaluation("y", np.float32([0.1, 0.2]), data=data)
     ((row,), (other,)) = (page_of_rows(ev._sample, cell, 0.2).rows for cell in ("tn", "tp"))
-    assert row == ["ann", "0.1", "0", ("<b>" * 1000)[:1999] + "…", "2024", "[1]"]
+    assert row == ["ann", "0.1", "0", "<b>" * 1000, "2024", "[1]"]
     assert other == ["bo", "0.2", "1", "", "", "[]"]
 
 

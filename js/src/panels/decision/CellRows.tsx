@@ -1,5 +1,5 @@
 /** The rows behind the cell that was clicked. They come by message, and are kept nowhere. */
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Tabs } from "../../controls/choices";
 import type { Cell } from "../../formulas/printer";
 import { CELLS } from "../../formulas/printer";
@@ -12,10 +12,39 @@ import { askedUnder, useHost } from "../../state/host";
 
 const SETTLES_MS = 150;
 const LONG_TEXT = 28;
+const FOLDED_TEXT = 600;
 
-/** A fraction with many decimals is cut to five digits. Its tooltip has them all. */
-const brief = (text: string) =>
-  /^-?\d{1,3}\.\d{7}/.test(text) ? `${Number(Number(text).toPrecision(5))}` : text;
+/**
+ * A column's fractions to five digits, or to as many as keep them apart from each other and from
+ * the `marks`: 0.9999995 is not 1, and 0.2999999 is not the threshold. Tooltips have every digit.
+ */
+function briefly(texts: string[], marks: number[]): string[] {
+  const rounded = (digits: number) =>
+    texts.map((text) =>
+      /^-?\d{1,3}\.\d{7}/.test(text) ? `${Number(Number(text).toPrecision(digits))}` : text,
+    );
+  const distinct = (some: string[]) => new Set([...some.map(Number), ...marks]).size;
+  let digits = 5;
+  while (distinct(rounded(digits)) < distinct(texts) && digits < 17) digits++;
+  return rounded(digits);
+}
+
+/** A long text starts folded, so that the rows below it can be found. */
+function Prose({ text }: { text: string }) {
+  const [open, setOpen] = useState(false);
+  const letters = [...text];
+  const isLong = letters.length > 1.2 * FOLDED_TEXT;
+  return (
+    <div class="cl-prose">
+      {isLong && !open ? `${letters.slice(0, FOLDED_TEXT).join("")}…` : text}
+      {isLong && (
+        <button type="button" class="cl-link" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {open ? "Less" : "Read all"}
+        </button>
+      )}
+    </div>
+  );
+}
 
 function List({ cell, size }: { cell: Cell; size: number }) {
   const { scene, metric, outdated } = useData();
@@ -48,17 +77,27 @@ function List({ cell, size }: { cell: Cell; size: number }) {
     };
   }, [list, start, outdated]);
 
-  const { columns = [], rows = [], total = 0, error } = got ?? {};
+  const scroller = useRef<HTMLElement | null>(null);
+  useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [got]);
+
+  const { columns = [], rows = [], total = 0, left_out, error } = got ?? {};
   // Long text is what people came to read, so it follows the score, on this page and the later ones.
-  const [prose] = useState(new Set<number>());
+  const [prose] = useState(new Set<string>());
   for (const row of rows)
-    row.forEach((text, at) => void (text.length > LONG_TEXT && prose.add(at)));
+    row.forEach((text, at) => void (text.length > LONG_TEXT && prose.add(columns[at])));
   const own = scene.parts.classes ? 3 : 2; // the row, its score and its true class
-  const rank = (at: number) => (at < own ? 0 : prose.has(at) ? 1 : 2);
+  const rank = (at: number) => (at < own ? 0 : prose.has(columns[at]) ? 1 : 2);
   const shown = [...columns.keys()].sort((a, b) => rank(a) - rank(b));
   const hasWords = (at: number) => rows.some((row) => row[at] && Number.isNaN(parse(row[at])));
   const looks = columns.map((_, at) =>
-    prose.has(at) ? "cl-prose" : hasWords(at) ? "cl-words" : "",
+    prose.has(columns[at]) ? "cl-prose" : hasWords(at) ? "cl-words" : "",
+  );
+  const marks = [1, numbers.threshold, numbers.review_threshold ?? 1];
+  const briefs = columns.map((_, at) =>
+    briefly(
+      rows.map((row) => row[at]),
+      [...marks, ...Object.values(thresholds ?? {})],
+    ),
   );
   const counted = [start + 1, start + rows.length, total].map((count) => show(count, "count"));
   const place = total ? `${counted[0]}–${counted[1]} of ${counted[2]} rows` : "No rows";
@@ -106,8 +145,14 @@ function List({ cell, size }: { cell: Cell; size: number }) {
       </div>
       {rows.length > 0 && (
         // Not a Grid, which can be saved as a file.
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-        <section class="cl-grid-table" aria-label="Rows" tabIndex={0}>
+        <section
+          class="cl-grid-table"
+          aria-label="Rows"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+          tabIndex={0}
+          ref={scroller}
+          style={{ "--cl-texts": prose.size }}
+        >
           <table>
             <thead>
               <tr>
@@ -118,14 +163,18 @@ function List({ cell, size }: { cell: Cell; size: number }) {
                 ))}
               </tr>
             </thead>
-            <tbody>
-              {rows.map((row) => (
+            <tbody key={`${got?.list}${got?.start}`}>
+              {rows.map((row, line) => (
                 <tr>
                   {shown.map((at) => (
                     <td>
-                      <div class={looks[at]} title={looks[at] ? undefined : row[at]}>
-                        {looks[at] ? row[at] : brief(row[at])}
-                      </div>
+                      {looks[at] === "cl-prose" ? (
+                        <Prose text={row[at]} />
+                      ) : (
+                        <div class={looks[at]} title={looks[at] ? undefined : row[at]}>
+                          {looks[at] ? row[at] : briefs[at][line]}
+                        </div>
+                      )}
                     </td>
                   ))}
                 </tr>
@@ -133,6 +182,11 @@ function List({ cell, size }: { cell: Cell; size: number }) {
             </tbody>
           </table>
         </section>
+      )}
+      {!!left_out && rows.length > 0 && (
+        <p class="cl-caption">
+          w.rows_in("{cell}") has the other {show(left_out, "count")} columns too.
+        </p>
       )}
       {columns[0] === "row" && columns.length === own && (
         <p class="cl-caption">

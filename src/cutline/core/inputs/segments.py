@@ -60,8 +60,11 @@ def segment_name(value: Any) -> Any:
 
 
 def lowered(text: str) -> str:
-    """Letter by letter, as most engines' LOWER does it: "İzmir" is "izmir", and "ß" stays."""
-    composed = unicodedata.normalize("NFC", text)
+    """Letter by letter, as most engines' LOWER does it: "İzmir" is "izmir", and "ß" stays.
+
+    A no-break space becomes a plain one.
+    """
+    composed = unicodedata.normalize("NFC", text).replace("\xa0", " ")
     return composed.replace("İ", "i").lower().replace("i\u0307", "i").replace("ς", "σ")  # noqa: RUF001
 
 

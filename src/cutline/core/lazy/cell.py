@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
 
+from ..decision import ZONES
+from ..direction import Direction
 from .columns import find
 from .engine import ONE_AT_A_TIME, Frame, collect
 from .selection import Selection
@@ -40,6 +42,17 @@ class Ranked(NamedTuple):
             keys = {f"{_RANK}_{at}": key for at, key in enumerate(sortable[:_TIE_BREAKERS])}
             ordered = self.query.with_columns(**keys).sort(_RANK, *keys, descending=descending)
             return collect(ordered.head(start + count)).drop(_RANK, *keys)[start:].to_native()
+
+
+def zone_code(
+    direction: Direction, score: nw.Expr, threshold: nw.Expr | float, review: float | None
+) -> nw.Expr:
+    """`zone_codes` as an expression for the engine."""
+    code = nw.lit(ZONES.index("passed"))
+    for zone, cut in ((ZONES.index("reviewed"), review), (ZONES.index("flagged"), threshold)):
+        if cut is not None:
+            code = nw.when(direction.flags(score, cut)).then(zone).otherwise(code)
+    return code
 
 
 def with_rank(

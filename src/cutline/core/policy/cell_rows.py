@@ -1,6 +1,6 @@
 """The rows behind a cell of the matrix."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
@@ -9,13 +9,14 @@ import numpy as np
 from narwhals.stable.v2.dependencies import is_into_series
 
 from ..checks import check_choice, suggestion
+from ..decision import ZONES, Decision, Zone
 from ..inputs.containers.alignment import check_indexes, check_lengths
 from ..inputs.containers.columns import pandas_index
 from ..inputs.rows import Rows
 from ..sample import Sample
 from ..types import Column, Floats, Ints
 from .arguments import read_cuts
-from .frame_rows import MOST_COLUMNS, as_text, columns_of, size_and_index, take
+from .frame_rows import as_text, columns_of, sendable, size_and_index, take
 from .groups import group_key
 
 Order: TypeAlias = Literal["confident", "nearest"]
@@ -24,17 +25,16 @@ MOST_ROWS_A_PAGE = 500
 
 _NEGATIVE, _POSITIVE, _UNLABELLED = range(3)
 """As a lazy frame's `outcome` has them."""
-_LET_THROUGH, _REVIEWED, _FLAGGED = range(3)
-_CELLS = {
-    "tp": (_POSITIVE, _FLAGGED),
-    "fp": (_NEGATIVE, _FLAGGED),
-    "fn": (_POSITIVE, _LET_THROUGH),
-    "tn": (_NEGATIVE, _LET_THROUGH),
-    "review_pos": (_POSITIVE, _REVIEWED),
-    "review_neg": (_NEGATIVE, _REVIEWED),
-    "flagged_unlabelled": (_UNLABELLED, _FLAGGED),
-    "reviewed_unlabelled": (_UNLABELLED, _REVIEWED),
-    "approved_unlabelled": (_UNLABELLED, _LET_THROUGH),
+_CELLS: dict[str, tuple[int, Zone]] = {
+    "tp": (_POSITIVE, "flagged"),
+    "fp": (_NEGATIVE, "flagged"),
+    "fn": (_POSITIVE, "passed"),
+    "tn": (_NEGATIVE, "passed"),
+    "review_pos": (_POSITIVE, "reviewed"),
+    "review_neg": (_NEGATIVE, "reviewed"),
+    "flagged_unlabelled": (_UNLABELLED, "flagged"),
+    "reviewed_unlabelled": (_UNLABELLED, "reviewed"),
+    "approved_unlabelled": (_UNLABELLED, "passed"),
 }
 
 
@@ -43,37 +43,33 @@ class Page(NamedTuple):
     rows: list[list[str]]
     total: int
     """How many rows the whole cell has."""
+    left_out: int = 0
+    """How many columns of a wide table are not among `columns`."""
 
 
 @dataclass(frozen=True)
 class _Cell:
     sample: Sample
     outcome: int
-    zone: int
-    threshold: float
-    review: float | None
-    parts: list[tuple[Any, float]]
-    """Each segment's source and threshold, if some have their own."""
+    zone: Zone
+    decision: Decision
+    parts: Mapping[str, Any]
+    """Each segment's source, if some have thresholds of their own."""
     descending: bool
 
-    def _in_zone(self, scores: Any, threshold: Any) -> Any:
-        flagged = self.sample.direction.flags(scores, threshold)
-        if self.zone == _FLAGGED:
-            return flagged
-        if self.review is None:
-            return ~flagged
-        reviewed = self.sample.direction.flags(scores, self.review)
-        return ~flagged & (reviewed if self.zone == _REVIEWED else ~reviewed)
+    def _threshold(self, segment: str) -> float:
+        return self.decision.of_segment(segment, self.sample.direction)[0]
 
     def found(self, whole: Rows, most: int | None = None) -> tuple[Ints, Floats, int]:
         """The first positions in order, their scores, and how many there are in all."""
         pieces = []
-        for source, threshold in self.parts or [(whole, self.threshold)]:
+        for name, source in (self.parts or {"": whole}).items():
             rows: Any = source.unlabelled if self.outcome == _UNLABELLED else source
             members = rows.positive == (self.outcome == _POSITIVE)
-            inside = np.flatnonzero(members & self._in_zone(rows.scores, threshold))
+            zones = self.decision.zones(self.sample.direction, rows.scores, name)
+            inside = np.flatnonzero(members & (zones == ZONES.index(self.zone)))
             scores = rows.scores[inside]
-            ranks = scores.astype(np.float64) - threshold if self.parts else scores
+            ranks = scores.astype(np.float64) - self._threshold(name) if self.parts else scores
             pieces.append((inside if rows.kept is None else rows.kept[inside], scores, ranks))
         positions, scores, ranks = map(np.concatenate, zip(*pieces, strict=True))
         ranks, total = -ranks if self.descending else ranks, len(ranks)
@@ -84,37 +80,40 @@ class _Cell:
         return positions[order], scores[order], total
 
     def query(self) -> Any:
-        from ..lazy.cell import with_rank  # only engines' users pay for this import
+        from ..lazy.cell import with_rank, zone_code  # only engines' users pay for this import
+
+        def in_zone(score: Any, threshold: Any) -> Any:
+            code = zone_code(self.sample.direction, score, threshold, review)
+            return code == ZONES.index(self.zone)
 
         source: Any = self.sample.source
-        own = [(part.selection, at) for part, at in self.parts if at != self.threshold]
-        return with_rank(source.selection, self.outcome, self._in_zone, self.threshold, own)
+        common, review, by_segment = self.decision
+        own = [(self.parts[name].selection, at) for name, at in (by_segment or {}).items()]
+        return with_rank(source.selection, self.outcome, in_zone, common, own)
 
     def counted(self) -> int:
         """From the counts, with no row read."""
-        side, total = ("neg", "pos", "unlabelled")[self.outcome], 0.0
-        samples = [(self.sample.part(source), at) for source, at in self.parts]
-        for sample, at in samples or [(self.sample, self.threshold)]:
-            sums = sample.counts.sums_at([at, at if self.review is None else self.review], ["rows"])
-            rows, below = sums[f"{side}_rows"], sums[f"{side}_rows_below"]
-            flagged, reached = np.maximum.accumulate(sample.direction.either(rows - below, below))
-            total += (rows - reached, reached - flagged, flagged)[self.zone]
-        return round(total)
+        segments = {name: self.sample.part(source) for name, source in self.parts.items()}
+        sums = self.decision.sums(self.sample, segments, ["rows"])
+        name = f"{('neg', 'pos', 'unlabelled')[self.outcome]}_rows"
+        rows, below = sums[name], sums[f"{name}_below"]
+        below = np.array([below, sums.get(f"{name}_below_review", below)])
+        flagged, stopped = self.sample.direction.either(rows - below, below)
+        return round(float((flagged, stopped - flagged, rows - stopped)[ZONES.index(self.zone)]))
 
 
-def _segment_thresholds(
-    sample: Sample, threshold: float, own: Mapping[Any, float], segments: Column, data: Any
-) -> list[tuple[Any, float]]:
+def _segments(sample: Sample, own: Iterable[Any], segments: Column, data: Any) -> dict[str, Any]:
+    """Each segment's source, by `group_key`."""
     if segments is None:
         raise ValueError("thresholds are by segment. Pass segments=, each row's segment.")
     parts = sample.source.split(segments, data)
-    by_key, keys = {group_key(name): at for name, at in own.items()}, set(map(group_key, parts))
+    by_key = {group_key(name): source for name, source in parts.items()}
     for name in own:
-        if group_key(name) not in keys:
+        if group_key(name) not in by_key:
             raise ValueError(
                 f"thresholds: no segment is called {name!r}. {suggestion(name, parts)}"
             )
-    return [(source, by_key.get(group_key(name), threshold)) for name, source in parts.items()]
+    return by_key
 
 
 def _read_cell(
@@ -141,7 +140,7 @@ def _read_cell(
     ).values()
     if review is not None:
         sample.direction.check_band(common, review)
-    elif zone == _REVIEWED:
+    elif zone == "reviewed":
         raise ValueError(f"cell={cell!r} lies between two thresholds. Pass review_threshold= too.")
     if source.in_engine:
         source.check_data("data", data)  # type: ignore[attr-defined]
@@ -149,17 +148,14 @@ def _read_cell(
     def cut(value: float) -> float:
         return float(sample.counts.rounded(value))
 
-    parts = _segment_thresholds(sample, common, own, segments, data) if own else []
-    above = (zone == _FLAGGED) == sample.direction.upward
-    return _Cell(
-        sample,
-        outcome,
-        zone,
+    parts = _segments(sample, own, segments, data) if own else {}
+    decision = Decision(
         cut(common),
         None if review is None else cut(review),
-        [(part, cut(at)) for part, at in parts],
-        descending=above == (order == "confident"),
+        own and {group_key(name): cut(at) for name, at in own.items()},
     )
+    above = (zone == "flagged") == sample.direction.upward
+    return _Cell(sample, outcome, zone, decision, parts, descending=above == (order == "confident"))
 
 
 def _has_no_names(data: Any) -> bool:
@@ -175,7 +171,7 @@ def _named(data: Any) -> Any:
         return data
     array = data.toarray() if hasattr(data, "toarray") else np.array(data, object)
     columns = array.T if array.ndim == 2 else [array]
-    return {f"x{place}": column for place, column in enumerate(columns[:MOST_COLUMNS])}
+    return {f"x{place}": column for place, column in enumerate(columns)}
 
 
 def _frame(rows: Rows, data: Any) -> Any:
@@ -254,14 +250,14 @@ def page_of_rows(
         sample, cell, threshold, review_threshold, thresholds, segments, order, data
     )
     if (rows := sample.source.rows) is None:
-        columns = as_text(chosen.query().page(chosen.descending, start, count))
+        columns, left_out = as_text(chosen.query().page(chosen.descending, start, count))
         total = chosen.counted()
     else:
         positions, scores, total = chosen.found(rows, start + count)
         positions, scores, frame = positions[start:], scores[start:], _frame(rows, data)
         shown = None if frame is None else take(frame, positions)
         index = None if shown is None else pandas_index(shown)
-        others = [] if shown is None else as_text(_named(shown))
+        others, left_out = ([], 0) if shown is None else as_text(_named(shown))
         score_name, grades = sample.scoring.column or "score", sample.scoring.grades
         columns = [
             ("row", list(map(str, positions if index is None else index))),
@@ -270,4 +266,5 @@ def page_of_rows(
             *(column for column in others if column[0] != sample.scoring.column),
         ]
     names, texts = zip(*columns, strict=True)
-    return Page(list(names), list(map(list, zip(*texts, strict=True))), total)
+    listed = [list(map(sendable, row)) for row in zip(*texts, strict=True)]
+    return Page(list(map(sendable, names)), listed, total, left_out)

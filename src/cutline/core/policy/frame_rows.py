@@ -11,8 +11,9 @@ from ..inputs.containers.lookup import names_in
 from ..table import Table
 from ..types import Ints
 
-MOST_COLUMNS = 60
-LONGEST_TEXT = 2_000
+FIRST_COLUMNS = 60
+MOST_COLUMNS = 200
+LONGEST_TEXT = 100_000
 
 
 def _is_column(value: Any) -> bool:
@@ -44,22 +45,34 @@ def take(data: Any, positions: Ints) -> Any:
     return data.take(positions) if hasattr(type(data), "to_pylist") else data[positions]
 
 
+def sendable(text: str) -> str:
+    """Half an emoji, as a cut-off tweet has, cannot be encoded and would stop the whole message."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def _text(value: Any) -> str:
     if np.isscalar(value) or not isinstance(value, Sized):
         if is_missing(value):
             return ""
-        if isinstance(value, float):
+        if isinstance(value, float) and (value == 1 or f"{value:.12g}" != "1"):
             return f"{value:.12g}"
     text = str(value)
-    return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
+    if len(text) <= LONGEST_TEXT:
+        return text
+    return f"{text[:LONGEST_TEXT]}… ({len(text) - LONGEST_TEXT:,} more characters)"
 
 
-def as_text(data: Any) -> list[tuple[str, list[str]]]:
-    """The first columns, each with its name."""
-    names = names_in(data)[:MOST_COLUMNS]
+def as_text(data: Any) -> tuple[list[tuple[str, list[str]]], int]:
+    """The first columns and any later ones that hold text, by name, and how many are left out."""
+    names = names_in(data)
     if nw.dependencies.is_pandas_dataframe(data):  # whose names may repeat
-        columns = [data.iloc[:, place].array for place in range(len(names))]
+        columns = [column.array for _, column in data.items()]
     else:
         columns = [data[name] for name in names]
     listed = (c.to_pylist() if hasattr(c, "to_pylist") else c for c in columns)
-    return [(str(name), list(map(_text, own))) for name, own in zip(names, listed, strict=True)]
+    shown = [
+        (str(name), list(map(_text, own)))
+        for place, (name, own) in enumerate(zip(names, listed, strict=True))
+        if place < FIRST_COLUMNS or any(isinstance(value, str) for value in own)
+    ][:MOST_COLUMNS]
+    return shown, len(names) - len(shown)

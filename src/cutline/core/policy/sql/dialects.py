@@ -62,6 +62,7 @@ class Dialect(NamedTuple):
     """A segment or a grade, whether the column holds numbers or their text."""
     as_text: str = "CAST({0} AS VARCHAR)"
     trimmed: str = f"TRIM({{0}}, '{_ESCAPED}')"
+    replace: str = "REPLACE"
     exactly: str = "{0}"
     """Makes text compare letter by letter, whatever the column's collation."""
     lowers_ascii_only: bool = False
@@ -194,6 +195,7 @@ DIALECTS = {
         lowers_ascii_only=True,
         times=Times("{0}", "INPUT('{0}', ANYDTDTM26.)", "INPUT('{0}', YYMMDD10.)"),
         zoned_times=Times("{0}", "INPUT('{0}', ANYDTDTM26.)", in_utc=True),
+        replace="TRANWRD",
         no_text="''",
         has_booleans=False,
     ),

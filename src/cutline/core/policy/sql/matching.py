@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from ...inputs.segments import MISSING_SEGMENT, MISSING_TEXTS, SPACES, lowered, moment_of
 from ..groups import Kind, group_key, kind_of
-from .dialects import Dialect, Times, string
+from .dialects import DIALECTS, Dialect, Times, string
 
+_NO_BREAK = "\xa0"
 _ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 
 
@@ -33,7 +34,7 @@ def _spellings(name: Any, dialect: Dialect) -> list[str]:
     if re.fullmatch(r"-?(0|[1-9][0-9]*)", key):  # a DOUBLE prints as 1.0
         return [key, f"{key}.0"]
     upper = "".join(c if len(c.upper()) > 1 else c.upper() for c in key)
-    cased = [key, str(name), upper, upper.title(), upper.capitalize()]
+    cased = [key, str(name).replace(_NO_BREAK, " "), upper, upper.title(), upper.capitalize()]
     found = [text.lower() for text in cased]
     if dialect.lowers_ascii_only:
         found += [text.translate(_ASCII_LOWER) for text in cased]
@@ -46,6 +47,8 @@ def _as_text(names: Sequence[Any], column: str, dialect: Dialect) -> Match:
     text = _trimmed(column, dialect)
     if dialect.keeps_dot and any("i" in group_key(name) for name in names):
         text = f"REPLACE({text}, 'İ', 'i')"
+    if any(" " in group_key(name) for name in names):
+        text = f"{dialect.replace}({text}, /* no-break */ {string(_NO_BREAK, dialect)}, ' ')"
     literals = [
         [string(spelling, dialect) for spelling in dict.fromkeys(_spellings(name, dialect))]
         for name in names
@@ -81,7 +84,7 @@ def match_segments(names: Sequence[Any], column: str, dialect: Dialect) -> Match
 
 
 def is_missing_segment(kind: Kind, column: str, dialect: Dialect) -> str:
-    if dialect.no_text != "NULL":  # SAS, which prints a missing number as a dot
+    if dialect is DIALECTS["sas"]:  # it prints a missing number as a dot
         return f"{column} IS MISSING"
     if kind == "boolean":  # Redshift cannot cast one to text
         return f"{column} IS NULL"
