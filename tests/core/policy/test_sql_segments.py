@@ -20,7 +20,7 @@ ZONED = list(pd.DatetimeIndex(TIMES).tz_localize("Europe/Berlin"))
 WORDS = ["rent", "rent\r", "\tRENT", "Rent\xa0", "rent\n", "\u3000rent", "rent\u2003", "r ent"]
 WORDS += ["İzmir", "izmir", "IZMIR", "Größe", "GRÖSSE", "GRÖßE", "café", "cafe\u0301", "CAFÉ"]
 WORDS += ["cafe", "Москва", "МОСКВА", "o'k\\", "a%", "", " ", "nan", "Nan", "(missing)", "1", "01"]  # noqa: RUF001
-WORDS += ["R\xa0ent", "1.0", "2024-01-01", "2024-01-01T00:00:00"]
+WORDS += ["R\xa0ent", "1.0", "2024-01-01"]
 
 # The column's type, its values, and the names that a policy may have.
 CASES = {
@@ -32,6 +32,7 @@ CASES = {
     "booleans": ("boolean", [True, False], [True, False]),
     "days": ("date", DAYS, [*DAYS[:2], np.datetime64("2024-07-01T00:00:00.000000")]),
     "days in text": ("text", [*map(str, DAYS), "2024-01-01 00:00:00", "unknown", ""], DAYS),
+    "untidy days": ("text", ["2024-01-01T00:00:00", " 2024-01-02\r", "2024-07-01 09:30:00"], DAYS),
     "times": ("timestamp", TIMES, [DAYS[0], *TIMES[1:]]),
     "zoned times": ("zoned", ZONED, [ZONED[0], ZONED[1].astimezone(UTC), ZONED[2]]),
 }
@@ -70,8 +71,9 @@ def test_random_policies_decide_alike_in_every_engine(engine, case):
         engine.run("SET TIME ZONE 'Asia/Tokyo'; SET DateStyle = 'German'")
     random = np.random.default_rng(list(CASES).index(case))
     policies = [random_policy(random, names) for _ in range(60 if case == "words" else 8)]
-    # Standard SQL has no TRY_CAST, and SQLite, which has no dates, reads its literals as text.
-    too_hard = case == "numbers in text" or (engine.dialect, kind) == ("sqlite", "zoned")
+    # Standard SQL has no TRY_CAST, and in SQLite every date is text.
+    too_hard = case in ("numbers in text", "untidy days")
+    too_hard |= (engine.dialect, kind) == ("sqlite", "zoned")
     for dialect in engine.dialects[: 1 if too_hard else 2]:
         rules = [p.to_sql_case("s", dialect, segments="g") for p in policies]
         for policy, actions in zip(policies, engine.columns(rules), strict=True):

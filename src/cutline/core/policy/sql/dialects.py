@@ -86,7 +86,7 @@ _ONE_CASE = r"[a-z][a-z0-9_]*|[A-Z][A-Z0-9_]*"
 _LOWER_CASE = r"[a-z_][a-z0-9_]*"
 _IS_NAN = NaN("IS_NAN({0})", "NOT IS_NAN({0})", is_highest=False)
 _UNTYPED = Times("{0}", "'{0}'", None)  # the engine reads such a literal in the column's own type
-_JULIAN = Times("JULIANDAY({0})", "JULIANDAY('{0}')", "JULIANDAY('{0}')")
+_JULIAN = Times("JULIANDAY(TRIM({0}))", "JULIANDAY('{0}')", "JULIANDAY('{0}')")
 _WITH_ZONE = "TIMESTAMP WITH TIME ZONE '{0}'"
 
 _MYSQL_TEXT = f"IF({{0}} REGEXP {_MYSQL_NUMBER}, {{0}} + 0e0, NULL)"
@@ -141,6 +141,8 @@ DIALECTS = {
     "duckdb": Dialect(
         "DuckDB",
         trimmed=f"TRIM({{0}}, {_CHRS})",
+        # A day with a space or a line end after it is no TIMESTAMP to it, but is a DATE.
+        times=Times("COALESCE(TRY_CAST({0} AS TIMESTAMP), TRY_CAST({0} AS DATE))"),
         zoned_times=Times("TRY_CAST({0} AS TIMESTAMPTZ)", _WITH_ZONE),
     ),
     "mariadb": _MYSQL._replace(title="MariaDB"),
@@ -189,9 +191,7 @@ DIALECTS = {
         text_score="INPUT({0}, BEST32.)",
         as_number="INPUT(CATS({0}), BEST32.)",
         as_text="CATS({0})",
-        trimmed="STRIP(KTRANSLATE({{0}}, '{}', UNICODE('{}')))".format(
-            " " * len(SPACES), _HEX.replace("\\", r"\u")
-        ),
+        trimmed=r"PRXCHANGE('s/^\s+|\s+$//', -1, {0})",  # its text is bytes in any encoding
         lowers_ascii_only=True,
         times=Times("{0}", "INPUT('{0}', ANYDTDTM26.)", "INPUT('{0}', YYMMDD10.)"),
         zoned_times=Times("{0}", "INPUT('{0}', ANYDTDTM26.)", in_utc=True),
