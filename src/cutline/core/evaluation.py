@@ -34,7 +34,7 @@ from .sample import Face, Sample, face_of, sample_of
 from .search import expectation, search
 from .search.goals import Bounds
 from .table import Table, readable
-from .types import Column, Floats, HigherIs, Mask, Missing
+from .types import Column, Flags, Floats, HigherIs, Missing
 
 Cut: TypeAlias = float | str
 """A threshold: a number, or the name of a grade."""
@@ -482,7 +482,7 @@ class Evaluation(Face):
 
     # Taking a threshold away
 
-    def flag(self, scores: Column, threshold: Cut, *, data: Any = None) -> Mask:
+    def flag(self, scores: Column, threshold: Cut, *, data: Any = None) -> Flags:
         """True for each flagged score. Missing ones are refused, or masked if `missing="drop"`.
 
         After `from_estimator`, both columns of `predict_proba` may be passed as they come.

@@ -12,5 +12,10 @@ Mask: TypeAlias = NDArray[np.bool_]
 Column: TypeAlias = Any
 """One value per row: a list, an array, a Series, or a column name beside `data=`."""
 
+Flags: TypeAlias = Any
+"""A `Mask` for a column of scores, and a `bool` for one score."""
+ActionNames: TypeAlias = Any
+"""An array of names for a column of scores, and a `str` for one score."""
+
 HigherIs: TypeAlias = Literal["positive", "negative"]
 Missing: TypeAlias = Literal["raise", "drop", "keep_unlabelled"]

@@ -18,7 +18,7 @@ from ..core.policy.cell_rows import Order
 from ..core.policy.policy import Policy
 from ..core.sample import face_of
 from ..core.table import Table
-from ..core.types import Column, HigherIs, Mask
+from ..core.types import Column, Flags, HigherIs
 from ..export import figures, html
 from ..export.linked_bqplot import linked_figure
 from ..export.text import summary_text
@@ -189,7 +189,7 @@ class ThresholdWidget(LiveWidget):
         """The matrix under `current`, the rule in production."""
         return current_point(self._state.plan.stage)
 
-    def flag(self, scores: Column, segments: Column = None, *, data: Any = None) -> Mask:
+    def flag(self, scores: Column, segments: Column = None, *, data: Any = None) -> Flags:
         """True for each score that the current policy flags.
 
         >>> w.threshold = 0.5

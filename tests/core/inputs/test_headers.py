@@ -78,10 +78,8 @@ def test_two_columns_in_another_order_decide_alike(headers, by_name, tmp_path):
     ev, swapped = cl.Evaluation(Y, scores, data=data), frame[headers[::-1]]
     policy = cl.ROCExplorer(ev, threshold=0.4).policy
     policy.save(tmp_path / "policy.json")
-    policies = [policy, pickle.loads(pickle.dumps(policy))]
-    if by_name or headers[0] != "stays":
-        policies.append(cl.Policy.load(tmp_path / "policy.json"))
-    for each in policies:
+    loaded = cl.Policy.load(tmp_path / "policy.json")
+    for each in (policy, pickle.loads(pickle.dumps(policy)), loaded):
         np.testing.assert_array_equal(each.flag(swapped), S >= 0.4)
         np.testing.assert_array_equal(each.flag(headers[::-1], data=frame), S >= 0.4)
     fitted = cl.Recalibrator().fit(scores, Y, data=data)

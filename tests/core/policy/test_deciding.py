@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 import cutline as cl
+from cutline.core.policy.policy import policy_for
+from cutline.core.sample import sample_of
 from tests.core.inputs.stand_ins import Tensor
 
 BY_HOUSING = cl.Policy(0.5, 0.2, {"rent": 0.3, 7: 0.3}, column="pd", segment_column="housing")
@@ -116,6 +118,19 @@ def test_other_segments_get_the_common_cutoff(given, flags):
 )
 def test_a_batch_may_hold_no_segment_with_a_cutoff_of_its_own(own, given):
     assert not cl.Policy(0.5, thresholds={own: 0.3}).flag([0.4, 0.4], given).any()
+
+
+def test_a_policy_knows_the_segments_that_it_was_chosen_on(tmp_path):
+    ev = cl.Evaluation([0, 1] * 3, [0.1, 0.6, 0.2, 0.7, 0.3, 0.8])
+    rooms = ["1", "1", "2", "2", "5+", "5+"]
+    parts = {name: sample_of(part) for name, part in ev.by(rooms).items()}
+    chosen = policy_for(sample_of(ev), 0.5, None, {"5+": 0.3}, segments=parts)
+    chosen.save(tmp_path / "policy.json")
+    for policy in (chosen, cl.Policy.load(tmp_path / "policy.json")):
+        assert policy.flag([0.4, 0.4], ["1", "2"]).tolist() == [False, False]
+        assert policy.flag(0.4, "studio") is False
+        with pytest.raises(ValueError, match=r"'few', 'many'.*'1', '2', '5\+'"):
+            policy.flag([0.4, 0.4], ["few", "many"])
 
 
 def test_one_respelt_segment_gets_the_common_cutoff_and_a_warning():

@@ -15,6 +15,7 @@ from .containers.alignment import check_indexes, check_lengths
 from .containers.categories import declared_order
 from .containers.columns import pandas_index, resolve
 from .containers.glance import fingerprint
+from .containers.lookup import names_in
 from .labels import Classes
 from .scores import read_new_scores
 from .scoring import Scoring
@@ -112,9 +113,10 @@ class Rows:
 
     def _matches_data(self) -> bool:
         if self.named_in is None:
-            return (
-                self.witness is None or fingerprint(self.data[self.witness[0]]) == self.witness[1]
-            )
+            if self.witness is None:
+                return True
+            name, then = self.witness
+            return name in names_in(self.data) and fingerprint(self.data[name]) == then
         now = read_new_scores("y_score", self.named_in[1], self.read_as, self.data)
         return len(now) == self.given and np.array_equal(self.align("data", now), self.scores)
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..checks import listing
 from ..decision import ZONES, zone_codes
@@ -22,7 +21,7 @@ from ..inputs.containers.glance import is_one_value
 from ..inputs.grades import places_of
 from ..inputs.scores import read_new_class_scores, read_new_scores
 from ..inputs.segments import factorize_segments
-from ..types import Column, Floats, Mask
+from ..types import ActionNames, Column, Flags, Floats, Mask
 from .fitting import check_segments
 from .groups import as_compared, group_key
 from .literals import rule_thresholds
@@ -83,7 +82,8 @@ def _row_thresholds(rule: Rule, scores: Column, segments: Column, data: Any) -> 
         )
     check_indexes({"scores": pandas_index(scores), "segments": pandas_index(column)})
     values = as_compared(rule.by_segment, values)
-    check_segments(rule.by_segment, [values[code] for code in np.flatnonzero(np.bincount(codes))])
+    present = [values[code] for code in np.flatnonzero(np.bincount(codes))]
+    check_segments(rule.by_segment, present, rule.known_segments)
     return of(values)[codes]
 
 
@@ -122,9 +122,9 @@ def _as_one_row(
     return [score], [segments] if segments is not None and is_one_value(segments) else segments
 
 
-def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Mask:
+def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Flags:
     if row := _as_one_row(rule, scores, segments, data):
-        return cast(Mask, flag(rule, *row, None).tolist()[0])
+        return flag(rule, *row, None).tolist()[0]
     missing = "raise" if rule.scoring.missing == "raise" else "drop"
     values, thresholds, absent = _read(rule, scores, segments, data, strictly=missing == "raise")
     flags = rule.direction.flags(values, thresholds)
@@ -135,9 +135,9 @@ def flag(rule: Rule, scores: Column, segments: Column, data: Any) -> Mask:
     return np.ma.array(flags & ~absent, mask=absent)
 
 
-def decide(rule: Rule, scores: Column, segments: Column, data: Any) -> NDArray[np.object_]:
+def decide(rule: Rule, scores: Column, segments: Column, data: Any) -> ActionNames:
     if row := _as_one_row(rule, scores, segments, data):
-        return cast(NDArray[np.object_], decide(rule, *row, None)[0])
+        return decide(rule, *row, None)[0]
     values, thresholds, absent = _read(rule, scores, segments, data, strictly=False)
     review = None
     if rule.review_threshold is not None:

@@ -92,26 +92,27 @@ def _are_coded_otherwise(own: list[str], given: list[str]) -> bool:
     )
 
 
-def check_segments(own: Iterable[Any], given: Iterable[Any]) -> None:
+def check_segments(own: Iterable[Any], given: Iterable[Any], known: Iterable[Any] = ()) -> None:
     """Refuse rows that would all get the common cutoff only because their segments are misspelt.
 
     `own` have cutoffs of their own. A batch may well hold none of them: a policy with a cutoff for
-    "rent" must still take rows that are all "own" or "free".
+    "rent" must still take rows that are all "own" or "free". `known` are all the segments that
+    it was chosen on. A policy written by hand has none, so the look of the names must tell.
     """
-    mine, theirs = (
+    mine, theirs, seen = (
         {key: plain_name(n) for n in names if (key := group_key(n)) != MISSING_SEGMENT}
-        for names in (own, given)
+        for names in (own, given, known)
     )
-    if not (mine and theirs and mine.keys().isdisjoint(theirs)):
+    if not (mine and theirs and (mine | seen).keys().isdisjoint(theirs)):
         return
     found = (
         f"segments has {listing(theirs.values())}, but this policy's own cutoffs are for "
         f"{listing(mine.values())}"
     )
-    if len(theirs) > 1 and _are_coded_otherwise(list(mine), list(theirs)):
+    if len(theirs) > 1 and (seen or _are_coded_otherwise(list(mine), list(theirs))):
         raise ValueError(
             f"{found}, so every row would get the common cutoff. Name the segments as they were "
-            "named when the policy was chosen."
+            f"named when the policy was chosen{f': {listing(seen.values())}' if seen else ''}."
         )
     if _gist(next(iter(theirs))) in map(_gist, mine):
         warnings.warn(f"{found}. The names differ, so the common cutoff applies.", stacklevel=2)

@@ -5,14 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..decision import Decision
 from ..metrics.point import OperatingPoint
 from ..sample import Face, Sample
 from ..search.whole_policy import point_under
-from ..types import Column, HigherIs, Mask, Missing
+from ..types import ActionNames, Column, Flags, HigherIs, Missing
 from . import deciding, shares, wording
 from .arguments import place_of_class, read_cuts, read_rule
 from .evidence import ClassEvidence, Evidence, Findings, LiveEvidence, literals
@@ -119,21 +116,23 @@ class Policy(Rule):
 
     # Applying it
 
-    def flag(self, scores: Column, segments: Column = None, *, data: Any = None) -> Mask:
+    def flag(self, scores: Column, segments: Column = None, *, data: Any = None) -> Flags:
         """True for each flagged score. Missing ones are refused, or masked if `missing="drop"`.
 
         >>> Policy(0.5, thresholds={"rent": 0.3}).flag([0.4, 0.4], ["Rent", "own"]).tolist()
         [True, False]
+        >>> Policy(0.5).flag(0.93)
+        True
         """
         return deciding.flag(self, scores, segments, data)
 
-    def decide(
-        self, scores: Column, segments: Column = None, *, data: Any = None
-    ) -> NDArray[np.object_]:
+    def decide(self, scores: Column, segments: Column = None, *, data: Any = None) -> ActionNames:
         """Each row's action by name, and None for a missing score or an unknown grade.
 
         >>> cl.Policy(0.6, review_threshold=0.3).decide([0.1, 0.4, 0.9, None]).tolist()
         ['pass', 'review', 'flag', None]
+        >>> cl.Policy(0.6, thresholds={"rent": 0.3}).decide(0.4, "rent")
+        'flag'
         """
         return deciding.decide(self, scores, segments, data)
 
@@ -283,6 +282,7 @@ def policy_for(
             **cuts,
             **_chosen_on(sample, action_names),
             segment_column=segment_column if own else None,
+            known_segments=tuple(map(plain_name, segments or ())) if own else (),
             positive=sample.source.classes.positive,
             evidence=LiveEvidence(sample, every_cut, point, count),
             stored_goal=goal,

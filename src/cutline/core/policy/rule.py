@@ -70,6 +70,8 @@ class Rule:
     """The hypothetical base rate that it was chosen under, if any."""
     evidence: Evidence = field(default_factory=Evidence)
     stored_goal: StoredGoal | None = None
+    known_segments: tuple[Any, ...] = ()
+    """Every segment of the rows that it was chosen on, if some have thresholds of their own."""
 
     def __post_init__(self) -> None:
         direction = self.direction

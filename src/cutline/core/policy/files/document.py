@@ -55,6 +55,7 @@ def document_of(rule: Rule) -> Document:
             "payoff_per_amount": dict(rule.payoffs.per_amount),
             "base_rate": rule.base_rate,
             "positive_label": None if rule.positive is None else plain_name(rule.positive),
+            "segments": list(rule.known_segments),
             "usual_scores": found.scale and list(found.scale),
         },
         "figures": dict(found.figures),
@@ -150,10 +151,12 @@ def read_document(path: File, content: bytes) -> Document:
 
 
 def _from_format_1(path: File, document: Document) -> Document:
-    """It had no goal, shares, widget or headers, and a flat "in_code": {"payoff.fn": -5}."""
+    """It had no goal, shares, widget, headers or segments, and "in_code" was flat."""
     added: Document = {"goal": None, "shares": None, "widget": {}}
     _check_keys(path, "it", document, {k: v for k, v in _model().items() if k not in added})
-    _check_object(path, "'score'", document["score"])
+    for section in ("score", "chosen_under"):
+        _check_object(path, repr(section), document[section])
+    added["chosen_under"] = {"segments": [], **document["chosen_under"]}
     added |= {"format": 2, "score": {"headers": None, **document["score"]}}
     if (flat := document["in_code"]) is None:
         return document | added | {"in_code": {}}
@@ -174,7 +177,7 @@ def decision_in(document: Document) -> dict[str, Any]:
     sections = (document[section] for section in ("widget", "score", "chosen_under", "rule"))
     entries = {name: value for section in sections for name, value in section.items()}
     entries |= {"goal": document["goal"], "typed column": document["widget"].get("column")}
-    del entries["usual_scores"], entries["headers"]
+    del entries["usual_scores"], entries["headers"], entries["segments"]
     return entries
 
 

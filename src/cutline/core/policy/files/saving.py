@@ -51,6 +51,7 @@ def _rule_from(document: Document) -> Rule:
         payoffs=Payoffs.read(under["payoff"], under["payoff_per_amount"]),
         base_rate=None if rate is None else check_share("base_rate", rate),
         positive=under["positive_label"],
+        known_segments=tuple(under["segments"]),
         evidence=Evidence(_findings(document)),
     )
 
