@@ -143,3 +143,10 @@ def test_a_time_has_one_name_and_one_decision(case, box):
 def test_a_timestamp_still_finds_its_part():
     parts = cl.Evaluation([0, 1, 0], [1, 2, 3]).by(pd.Series(TIMES))
     assert all(pd.Timestamp(time) in parts for time in TIMES)
+
+
+def test_an_evaluation_counts_the_rows_that_decide_flags():
+    ev, policy = cl.Evaluation([0, 1, 1], [0.4, 0.4, 0.6]), cl.Policy(0.5, thresholds={1: 0.3})
+    assert ev.at(policy, ["01", "02", "02"]).flagged == 2
+    with pytest.raises(ValueError, match="two are one segment"):
+        ev.at(policy, ["01", "1", "2"])

@@ -10,7 +10,7 @@ from ..metrics.point import OperatingPoint
 from ..sample import Sample
 from ..types import Column
 from .fitting import check_fits, check_segments
-from .groups import group_key
+from .groups import as_compared, group_key
 from .literals import rule_thresholds
 from .rule import Rule
 
@@ -33,8 +33,15 @@ def split(rule: Rule, sample: Sample, segments: Column) -> dict[Any, Sample]:
             "Pass segments=, each row's segment."
         )
     parts = sample.by(segments)
-    check_segments(rule.by_segment, parts)
-    return parts
+    names = as_compared(rule.by_segment, parts)
+    check_segments(rule.by_segment, names)
+    if len(set(map(group_key, names))) < len(parts):
+        raise ValueError(
+            f"segments has {listing(parts)}, of which two are one segment to this policy, as "
+            '"01" and "1" are to the number 1. Give the column the type that it had when the '
+            "policy was chosen."
+        )
+    return dict(zip(names, parts.values(), strict=True))
 
 
 def compared_cuts(rule: Rule) -> Decision:
