@@ -57,7 +57,9 @@ class StillOutput:
         text = escape(data["text/plain"])
         if png := data.get("image/png"):
             width = metadata["image/png"]["width"]
-            shown = f'<img src="data:image/png;base64,{png}" width="{width}" alt="{text}">'
+            # Quarto's slides would stretch it, and move it out of the element that is hidden.
+            source = f"data:image/png;base64,{png}"
+            shown = f'<img class="nostretch" src="{source}" width="{width}" alt="{text}">'
         else:
             shown = text and f"<pre>{text}</pre>"
         style = f"<style>{_HIDE_MODEL_NOT_FOUND}.cl-still img{{max-width:100%}}</style>"
