@@ -1,7 +1,8 @@
 /** The glue to anywidget's model: traits in, and traits out. */
 
-import { useEffect, useReducer, useRef } from "preact/hooks";
+import { useEffect, useMemo, useReducer, useRef } from "preact/hooks";
 import { useHeld } from "./acts";
+import { alike, History } from "./history";
 import type { Settings, Traits } from "./settings";
 
 // biome-ignore lint/suspicious/noExplicitAny: each event has its own arguments
@@ -16,11 +17,19 @@ export interface Model {
   send(message: unknown): void;
 }
 
-export type Setter = (changes: Partial<Settings>) => void;
+/** Changes that name the same `act`, such as a search and its refinement, are undone together. */
+export type Setter = (changes: Partial<Settings>, act?: object) => void;
 
-export function useTraits(model: Model): [Traits, Setter] {
+export interface Undo {
+  /** The act that would be taken back, if any. */
+  last(): object | undefined;
+  back(): void;
+  again(): void;
+}
+
+export function useTraits(model: Model): [Traits, Setter, Undo] {
   const [, redraw] = useReducer((count: number) => count + 1, 0);
-  const names = [...(model.get("_names") as string[]), "_kind", "_offline", "_saved"];
+  const names = [...(model.get("_names") as string[]), "_kind", "_offline", "_saved", "_automatic"];
   useEffect(() => {
     const listener = () => redraw(0);
     for (const name of names) model.on(`change:${name}`, listener);
@@ -30,10 +39,8 @@ export function useTraits(model: Model): [Traits, Setter] {
     };
   }, [model]);
   const traits = Object.fromEntries(names.map((name) => [name, model.get(name)])) as Traits;
-  return [traits, useSetter(model)];
+  return [traits, ...useActs(model)];
 }
-
-const alike = (first: unknown, second: unknown) => JSON.stringify(first) === JSON.stringify(second);
 
 function quietly(send: () => void) {
   try {
@@ -47,22 +54,51 @@ function quietly(send: () => void) {
  * Hosts hold back changes of traits while Python is busy, so a cell that is run after a drag would
  * overtake it. Messages are never held back, so each finished act is sent as one too, first.
  */
-function useSetter(model: Model): Setter {
-  const act = useRef({ changes: {} as Partial<Settings>, dragging: false }).current;
+function useActs(model: Model): [Setter, Undo] {
+  const history = useMemo(() => new History(model), [model]);
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  const now = useRef({ changes: {} as Partial<Settings>, dragging: false }).current;
   const held = useHeld(finish);
+
   function finish() {
-    const { changes, dragging } = act;
+    const { changes, dragging } = now;
     if (dragging || held.current || !Object.keys(changes).length) return;
-    act.changes = {};
+    now.changes = {};
     quietly(() => model.send({ act: changes }));
+    redraw(0);
   }
-  return (changes) => {
-    act.dragging = changes._dragging ?? act.dragging;
+
+  function change(changes: Partial<Settings>) {
     for (const [name, value] of Object.entries(changes)) {
-      if (!alike(model.get(name), value)) act.changes[name] = value;
+      // A new focus moves the cuts, so those that come with it are sent even if they look the same.
+      if ("focus" in changes || !alike(model.get(name), value)) now.changes[name] = value;
       model.set(name, value);
     }
+  }
+
+  function send() {
     finish();
     quietly(() => model.save_changes());
+  }
+
+  const set: Setter = (changes, given) => {
+    // A key starts to repeat only after its first press has been taken for an act.
+    const act = given ?? (held.current === "key" ? history.last : undefined) ?? now.changes;
+    now.dragging = changes._dragging ?? now.dragging;
+    history.record(act, Object.keys(changes), () => change(changes));
+    send();
   };
+
+  function travel(way: "undo" | "redo") {
+    const changes = now.dragging ? undefined : history[way]();
+    if (!changes) return;
+    change(changes);
+    send();
+    redraw(0);
+  }
+
+  return [
+    set,
+    { last: () => history.last, back: () => travel("undo"), again: () => travel("redo") },
+  ];
 }

@@ -148,10 +148,14 @@ def _loosen(widget: Any, spare: Any) -> _Weak:
     return weak
 
 
+def open_widgets() -> list[Any]:
+    entries = list(_WIDGETS.values())
+    return [entry.widget() if isinstance(entry, _Weak) else entry for entry in entries]
+
+
 def _holders(widget: Any) -> Iterator[Any]:
     """The boxes around a widget, and its `jslink`s. A Stack draws only one child at a time."""
-    for entry in list(_WIDGETS.values()):
-        other: Any = entry.widget() if isinstance(entry, _Weak) else entry
+    for other in open_widgets():
         is_box = isinstance(other, ipywidgets.Box) and not isinstance(other, _STACK)
         if isinstance(other, ipywidgets.widgets.widget_link.Link):
             if widget in (other.source[0], other.target[0]):

@@ -26,6 +26,7 @@ from ..scene.stage import Setting
 from . import keywords, lifetime
 from .frozen import frozen
 from .keeping import Keeper
+from .links import jslinked
 from .messages import answer, in_order, in_words, packed
 from .nulls import NullSafe
 from .state import CUT_NAMES, Plan, State, same
@@ -37,6 +38,8 @@ _HOOKS = "export default { initialize: cutline.initialize, render: cutline.rende
 
 _FOLLOWERS: ContextVar[list["LiveWidget"] | None] = ContextVar("followers", default=None)
 """During one step of a drag, the widgets that it moves. They settle when it ends."""
+_LEADER: ContextVar["LiveWidget | None"] = ContextVar("leader", default=None)
+"""The widget that is telling its observers, links among them, of a new `threshold`."""
 
 
 class LiveWidget(NullSafe, anywidget.AnyWidget):
@@ -54,7 +57,7 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
 
     # ipywidgets 7 would display through this, and cut the text summary short.
     _ipython_display_ = None
-    _shown = _greeted = False
+    _shown = _greeted = _only_looked = False
 
     @classmethod
     def _declare(cls, settings: Mapping[str, Setting]) -> None:
@@ -94,6 +97,10 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         return _value_in(self._state, name)
 
     def _change(self, name: str, value: Any) -> None:
+        leader = _LEADER.get() if name == "threshold" else None
+        is_linked = leader and same(value, leader.threshold) and self._look_with(leader)
+        if leader and is_linked and leader._only_looked:  # noqa: SLF001
+            return
         with self._lock:
             before = self._state
             plan = before.plan.changed(name, value)
@@ -103,7 +110,28 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
                 for feature in plan.stage.features:
                     feature.prepare(plan.stage, {name: plan.settings[name]})
             self._state = after = State.of(plan, before)
+        self._only_looked = name == "focus"
         self._announce(before, after, name)
+
+    def _look_with(self, leader: "LiveWidget") -> bool:
+        """Between widgets of many classes, a linked `threshold` is of the leader's class."""
+        mine, theirs = self._state.plan.stage, leader._state.plan.stage  # noqa: SLF001
+        if leader is self or not (mine.model.is_class and theirs.model.is_class):
+            return False
+        if theirs.model.name in mine.models:
+            self._change("focus", theirs.model.name)
+        return True
+
+    def notify_change(self, change: Any) -> None:
+        token = _LEADER.set(self if change["name"] == "threshold" else None)
+        try:
+            if change["name"] == "focus":
+                for other in jslinked(self, "threshold"):
+                    if isinstance(other, LiveWidget):
+                        LiveWidget._look_with(other, self)
+            super().notify_change(change)
+        finally:
+            _LEADER.reset(token)
 
     def _announce(self, before: State, after: State, cause: str | None = None) -> None:
         """Tell the page, then observers. One that raises keeps nobody else from being told."""

@@ -18,6 +18,9 @@ def in_order(changes: Mapping[str, Any], plan: Plan) -> dict[str, Any]:
     """
     cuts = list(CUT_NAMES)
     review = plan.settings["review_threshold"]
+    if review is not None and "threshold" in changes and "_handover" not in changes:
+        plan = plan.changed("focus", changes.get("focus", plan.settings["focus"]))
+        review = plan.settings["review_threshold"]
     if review is not None and "threshold" in changes:
         crosses = plan.stage.sample.direction.fewest([changes["threshold"], review]) == review
         cuts = cuts[::-1] if crosses else cuts

@@ -184,3 +184,23 @@ def test_half_an_emoji_in_a_row_is_listed(lab):
     )
     widget.locator('[data-cell="fp"]').click()
     expect(widget).to_contain_text("cut \ufffd")
+
+
+@pytest.mark.parametrize("link", ["traitlets.link", "ipywidgets.jslink"])
+def test_a_click_on_a_class_leaves_a_linked_widgets_classes(lab, link):
+    cell = lab.run(
+        f"""
+        cuts = {{"a": 0.1, "b": 0.2, "c": 0.3}}
+        P = np.random.default_rng(0).dirichlet([1, 1, 1], 600)
+        options = dict(classes=list(cuts), thresholds=cuts)
+        v, w = (cl.ROCExplorer(list(cuts) * 200, P, **options) for _ in range(2))
+        {link}((v, "threshold"), (w, "threshold"))
+        display(v, w)
+        """
+    )
+    first, second = cell.locator(".cutline").nth(0), cell.locator(".cutline").nth(1)
+    first.locator('[data-row="c"]').click()
+    pages.expect_threshold(second, 0.3)
+    lab.expect("(w.focus, v.thresholds == w.thresholds == cuts)", ("c", True))
+    pages.type_threshold(first, 0.45)
+    lab.expect("dict(w.thresholds)", {"a": 0.1, "b": 0.2, "c": 0.45})
