@@ -1,6 +1,7 @@
 """From a caller's columns to samples, in memory or through an engine."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -19,6 +20,7 @@ from .inputs.indicators import are_independent
 from .inputs.labels import label_key, swap_hint
 from .inputs.rows import Rows
 from .inputs.source import Frequencies, Source
+from .inputs.stand_ins import taken_names
 from .metrics.payoffs import Payoff
 from .sample import Sample
 from .types import Column, HigherIs
@@ -27,7 +29,16 @@ from .types import Column, HigherIs
 def read_samples(y_true: Column, models: Mapping[str, Column], **options: Any) -> list[Sample]:
     """One sample per model, all on the same rows. `models` is keyed by argument name."""
     sources = read_sources(y_true, models, **options)
-    return [Sample.of(source, UPWARD, source.read_as) for source in sources]
+    return [
+        beside(Sample.of(source, UPWARD, source.read_as), column, options.get("data"))
+        for source, column in zip(sources, models.values(), strict=True)
+    ]
+
+
+def beside(sample: Sample, scores: Column, table: Any) -> Sample:
+    """The sample, knowing which names in the table that its scores came from are not theirs."""
+    taken = sample.scoring.taken | taken_names(scores, table)
+    return replace(sample, scoring=replace(sample.scoring, taken=taken)) if taken else sample
 
 
 def read_sources(
@@ -92,7 +103,8 @@ def read_class_samples(
     )
 
     def sort(rows: Rows) -> Sample:
-        return Sample.of(rows, direction, rows.read_as).with_payoffs(payoff, payoff_per_amount)
+        sample = beside(Sample.of(rows, direction, rows.read_as), None, data)
+        return sample.with_payoffs(payoff, payoff_per_amount)
 
     every = list(by_class.values())
     return dict(zip(by_class, in_halves(sort, every, len(every) * every[0].given), strict=True))

@@ -18,7 +18,7 @@ from ..inputs.containers.glance import width_of
 from ..inputs.labels import label_key, read_labels
 from ..inputs.origin import Origin
 from ..progress import finish
-from ..reading import read_class_samples, read_samples
+from ..reading import beside, read_class_samples, read_samples
 from ..sample import Sample
 from ..types import Column, Floats
 from . import models, recognition, wrappers
@@ -141,7 +141,7 @@ def _class_scores(
         names, column = sample.scoring.class_names or (), sample.scoring.class_column or 0
         origin = Origin(method, names[column], column, folds=folded.folds if folded else None)
         origin = replace(origin, threshold=None if sample.scoring.logits else built_in.get(column))
-        return _with_origin(sample, origin, folded)
+        return _with_origin(beside(sample, None, X), origin, folded)
 
     return scores, options, marked
 
@@ -225,4 +225,4 @@ def scored_sample(
     if not are_margins:
         scoring = replace(sample.scoring, class_names=names, class_column=column)
         sample = replace(sample, scoring=scoring)
-    return _with_origin(sample, origin, folded).with_direction(direction)
+    return _with_origin(beside(sample, None, X), origin, folded).with_direction(direction)

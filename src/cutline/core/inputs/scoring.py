@@ -1,7 +1,7 @@
 """How a sample's scores were made and named, which a rule needs in order to read new ones."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..types import Column, Floats, Missing
 from .containers.columns import as_array, as_numbers
 from .grades import places_of
 from .origin import Origin
+from .stand_ins import free_name
 
 
 def apart_from(column: str) -> str:
@@ -43,6 +44,8 @@ class Scoring:
     """The name of each class's column, if they were given by name."""
     headers: tuple[str, ...] | None = None
     """What each class's column was headed, which finds it again among new scores."""
+    taken: frozenset[str] = field(default=frozenset(), compare=False)
+    """Columns of the user's tables that do not hold these scores, but might be taken for them."""
 
     def of_class(self, place: int) -> "Scoring":
         """For one class's column."""
@@ -51,7 +54,12 @@ class Scoring:
 
     @property
     def stand_in(self) -> str:
-        """What SQL calls scores that have no name. No two classes share one."""
+        """What SQL calls scores that have no name."""
+        return free_name(self.usual_stand_in, self.taken)
+
+    @property
+    def usual_stand_in(self) -> str:
+        """No two classes share one."""
         names = self.class_names or ()
         if self.class_column is None or not (len(names) > 2 or self.independent):
             return "score"
