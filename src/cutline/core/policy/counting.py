@@ -34,7 +34,7 @@ def split(rule: Rule, sample: Sample, segments: Column) -> dict[Any, Sample]:
         )
     parts = sample.by(segments)
     names = as_compared(rule.by_segment, parts)
-    check_segments(rule.by_segment, names)
+    check_segments(rule.by_segment, names, rule.known_segments)
     if len(set(map(group_key, names))) < len(parts):
         raise ValueError(
             f"segments has {listing(parts)}, of which two are one segment to this policy, as "
