@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cutline.scene.features import ALL_FEATURES
+from cutline.scene.features.shared import ALL_FEATURES
 from cutline.scene.goals import Answer
-from cutline.scene.safety import declarations
 from cutline.scene.schema import Scene
 
 TARGET = Path(__file__).parents[1] / "js" / "src" / "host" / "schema.ts"
@@ -22,22 +21,19 @@ class Writer:
     def __init__(self):
         self.interfaces = {}
 
-    def spell(self, hint, whole):
-        """`whole` is true inside a field that is kept whole, where nothing is optional."""
+    def spell(self, hint):
         origin, arguments = typing.get_origin(hint), typing.get_args(hint)
         if hint is typing.Any:
             return "unknown"
         if hint in PLAIN:
             return PLAIN[hint]
-        if origin is typing.Annotated:
-            return self.spell(arguments[0], whole or any(note.whole for note in arguments[1:]))
         if origin is np.ndarray:
             return "Float64Array"
         if origin is typing.Literal:
             return " | ".join(f'"{v}"' if isinstance(v, str) else str(v) for v in arguments)
         if dataclasses.is_dataclass(hint):
-            return self.interface(hint, whole)
-        parts = [self.spell(part, whole) for part in arguments if part is not ...]
+            return self.interface(hint)
+        parts = [self.spell(part) for part in arguments if part is not ...]
         if origin in (typing.Union, types.UnionType):
             return " | ".join(dict.fromkeys(parts)).replace("number | string | unknown[]", "Tree")
         if origin is list or arguments[-1:] == (...,):
@@ -48,30 +44,26 @@ class Writer:
             return f"Record<{parts[0]}, {parts[1]}>"
         raise TypeError(f"The page has no type for {hint}.")
 
-    def interface(self, kind, whole):
+    def interface(self, kind):
         if kind.__name__ not in self.interfaces:
             self.interfaces[kind.__name__] = ""
             hints = typing.get_type_hints(kind, include_extras=True)
-            spelt = {name: self.spell(hint, whole) for name, hint in hints.items()}
+            spelt = {name: self.spell(hint) for name, hint in hints.items()}
             spelt |= {"parts": "Parts"} if kind is Scene else {}
-            lines = [
-                # A field that declares nothing is absent from files and saved notebooks.
-                f"  {name}{'' if whole or name in declarations(kind) else '?'}: {spelt[name]};"
-                for name in (field.name for field in dataclasses.fields(kind))
-            ]
+            lines = [f"  {field.name}: {spelt[field.name]};" for field in dataclasses.fields(kind)]
             self.interfaces[kind.__name__] = "\n".join(lines)
         return kind.__name__
 
 
 def text():
     writer = Writer()
-    writer.spell(Scene, whole=False)
-    writer.spell(Answer, whole=True)
+    writer.spell(Scene)
+    writer.spell(Answer)
     for feature in ALL_FEATURES:
         for reply in feature.reply_types:
-            writer.spell(reply, whole=True)
+            writer.spell(reply)
     writer.interfaces["Parts"] = "\n".join(
-        f"  {feature.name}?: {writer.spell(feature.part_type, whole=False)};"
+        f"  {feature.name}?: {writer.spell(feature.part_type)};"
         for feature in ALL_FEATURES
         if feature.part_type
     )

@@ -3,7 +3,7 @@ import pytest
 
 import cutline as cl
 from cutline.datasets.binormal import probabilities
-from cutline.scene.words import vocabulary
+from cutline.scene.wording.words import vocabulary
 from tests import reference
 from tests.widgets.wire import live_size, saved_size, sent
 

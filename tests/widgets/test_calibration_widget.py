@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cutline as cl
-from cutline.scene import calibration
+from cutline.scene.features.calibration import feature as calibration
 from tests.widgets.wire import ask, exported, saved, sent, work
 
 

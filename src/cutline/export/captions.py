@@ -1,14 +1,11 @@
 """The words of a figure, from the same scene as its marks."""
 
 import math
-from collections.abc import Sequence
 
 from ..core.metrics.views import View
 from ..scene.reader import Info, SceneReader
-from ..scene.sentence import CUTS, cut_name, percent
-from ..scene.words import capitalized
-
-_MOST_NAMED = 2
+from ..scene.wording.sentence import Phrase, cut_name, filled, percent, rule_in_words
+from ..scene.wording.words import Action, Words, capitalized
 
 
 def shortened(text: str, most: int) -> str:
@@ -58,30 +55,13 @@ def sentence(reader: SceneReader) -> tuple[str, str]:
     """The rule, and what it comes to."""
     cuts, now, grades = reader.cuts, reader.now, reader.scene["grades"]
 
-    cutoffs = cuts.thresholds or {}
-    segments = {name for name, _ in reader.main["pieces"]}
-    each_has_one = len(cutoffs) > _MOST_NAMED and segments and segments <= set(cutoffs)
-
-    def value(name: str) -> str:
-        if each_has_one and name == "threshold":
-            return "its segment’s cutoff"
-        return cut_name(getattr(cuts, name), grades) if name in CUTS else percent(now[name])
-
-    def filled(phrases: Sequence[Info]) -> str:
-        return "".join(
-            phrase["before"] + (value(phrase["value"]) if phrase["value"] else "") + phrase["after"]
-            for phrase in phrases
-            if not phrase["needs"] or now[phrase["needs"]] != 0
-        )
-
     form = reader.scene["plain" if cuts.review_threshold is None else "reviewing"]
-    own = [f"{cut_name(t, grades)} for {shortened(n, 18)}" for n, t in cutoffs.items()]
-    named = ", ".join(own)
-    if len(own) > _MOST_NAMED:
-        ends = dict.fromkeys(cut_name(end(cutoffs.values()), grades) for end in (min, max))
-        named = f"{len(own)} segments have their own: {' to '.join(ends)}"
-    outcome = reader.scene["withheld"].get("proposal") or filled(form["outcome"])
-    return filled(form["rule"]) + f" ({named})" * bool(own), outcome
+    phrases = [Phrase(**phrase) for phrase in form["outcome"]]
+    said = (phrase for phrase in phrases if not phrase.needs or now[phrase.needs] != 0)
+    words = reader.scene["words"]
+    actions = {name: Action(**words[name]) for name in ("flag", "let_pass", "review")}
+    rule = rule_in_words(Words(**words | actions), reader.direction, cuts, grades)
+    return rule, filled(said, lambda metric: percent(now[metric]))
 
 
 def heading(reader: SceneReader, view: View) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from ..core.metrics.formulas import Scope
 from ..core.metrics.views import View
 from ..core.types import Floats
 from ..scene.reader import Info, SceneReader
-from ..scene.words import against_the_rest
+from ..scene.wording.words import against_the_rest
 from .captions import cut_label, figure_of
 from .drawing import (
     ACCENT,

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..core.decision import Decision
 from ..core.installed import require
 from ..core.metrics.views import View
 from ..scene.codec import encode
-from ..scene.cuts import Cuts
-from ..scene.describe import describe, stop_table
+from ..scene.describe import describe
 from ..scene.reader import SceneReader
 from ..scene.stage import Stage
 from ..scene.views import drawn_view, nearest_plot
@@ -27,14 +27,14 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 """A notebook output's data and metadata."""
 
 
-def whole_scene(stage: Stage, cuts: Cuts, settings: Mapping[str, Any]) -> SceneReader:
+def whole_scene(stage: Stage, cuts: Decision, settings: Mapping[str, Any]) -> SceneReader:
     """As a live page has it, with the cuts among the stops."""
     stops = np.union1d(stage.stops, cuts.numbers)
-    return SceneReader(encode(describe(stage, 0, stop_table(stage, stops))), cuts, settings)
+    return SceneReader(encode(describe(stage, 0, stops)), cuts, settings)
 
 
 def plot(
-    stage: Stage, cuts: Cuts, settings: Mapping[str, Any], view: str | None, ax: Any
+    stage: Stage, cuts: Decision, settings: Mapping[str, Any], view: str | None, ax: Any
 ) -> "Figure":
     require("plot()", "matplotlib")
     chosen = nearest_plot(stage, settings["view"]) if view is None else drawn_view(stage, view)
@@ -66,7 +66,7 @@ class StillPicture:
         self._bundle: Bundle = ({}, {})
 
     def added_to(
-        self, bundle: Bundle, saved: Any, stage: Stage, cuts: Cuts, settings: Mapping[str, Any]
+        self, bundle: Bundle, saved: Any, stage: Stage, cuts: Decision, settings: Mapping[str, Any]
     ) -> Bundle:
         """`saved` is the disclosed scene. It gives every number; the stage only names the view."""
         shown = [cuts, *map(settings.get, SHOWN_BY)]

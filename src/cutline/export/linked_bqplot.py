@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..core.decision import Decision
 from ..core.types import Floats
-from ..scene.cuts import Cuts
 from ..scene.stage import Stage
 from ..scene.views import nearest_plot
 from .curves import draw, places_of_stops
@@ -65,7 +65,9 @@ class _Link:
     def _redraw(self) -> None:
         widget, self._stage = self._widget, self._current_stage()
         shown = {name: getattr(widget, name) for name in SHOWN_BY if widget.has_trait(name)}
-        reader = whole_scene(self._stage, Cuts(widget.threshold), {**self._stage.settings, **shown})
+        reader = whole_scene(
+            self._stage, Decision(widget.threshold), {**self._stage.settings, **shown}
+        )
         view = nearest_plot(self._stage, widget.view)
         self._drawing = drawing = draw(reader, view)
         self._stops = reader.thresholds

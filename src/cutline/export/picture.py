@@ -8,7 +8,7 @@ import math
 
 from ..core.table import readable
 from ..scene.reader import SceneReader
-from ..scene.words import capitalized
+from ..scene.wording.words import capitalized
 from .captions import assumption, ranking_figures, shortened
 from .drawing import CLASS_COLOURS, FAINT, Drawing, Mark, fitted
 from .raster import Sheet

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.metrics.views import View
 from ..scene.reader import Info, SceneReader
-from ..scene.words import capitalized
+from ..scene.wording.words import capitalized
 from .drawing import DOTS, FAINT, INK, REFERENCE, RING, SERIES_COLOURS, Drawing, Mark, area, mark
 from .scales import Scale
 from .score_marks import score_marks

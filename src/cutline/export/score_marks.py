@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ..scene.reader import SceneReader
-from ..scene.sentence import cut_name
+from ..scene.wording.sentence import cut_name
 from .captions import cut_label
 from .drawing import ACCENT, INK, RULE, SPAN, Mark, mark
 from .scales import Scale

@@ -1,33 +1,26 @@
 """From a stage to the scene that the page draws."""
 
-from collections.abc import Iterable
-from dataclasses import fields
-from functools import cache
-from typing import Any, TypeAlias
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ..core.counts.cuts import spread_cuts
-from ..core.metrics.rate_intervals import interval_values
 from ..core.policy.evidence import unusual_literals
 from ..core.policy.policy import DIALECT_NAMES
 from ..core.ranking import stability
-from ..core.ranking.comparison import compare, same_rows, swapped_weights
-from ..core.ranking.matching import matching_thresholds
-from ..core.ranking.normal import z_for
-from ..core.ranking.summaries import headline
+from ..core.ranking.comparison import compare
 from ..core.sample import Sample
 from ..core.search.goals import LIMIT_ROUNDING, tie_rounding
 from ..core.types import Floats
-from .decision import policy_forms
+from .decision import policy_forms, series_sums
 from .metric_list import chosen_names, describe_metrics
-from .schema import Columns, Contrast, Guard, Headline, Scene, SeriesInfo, Shift, StopTable, Work
+from .rivals import OWN, matched_cuts
+from .schema import Columns, Contrast, Scene, SeriesInfo, Shift, StopTable, TableView, Work
 from .series import MAIN, Series
 from .stage import Stage
+from .tables import table_views
 from .views import offered_views
-
-Counted: TypeAlias = tuple[dict[str, Columns], dict[str, list[Columns]]]
-"""The `sums` and the `swaps` of a `StopTable`."""
 
 _MOST_SCORES_DRAWN = 160
 _CURVE_POINTS = 500
@@ -43,45 +36,39 @@ _HOLDS_FOR = (
 )
 
 
-def series_sums(stage: Stage, thresholds: Floats, listed: Iterable[Series]) -> Counted:
+def _rival_sums(stage: Stage, rival: Series, thresholds: Floats) -> dict[str, Columns]:
+    main, own = stage.series[0], stage.settings["thresholds"] or ()
+    both = stage.scored(rival), stage.scored(main)
+
+    def counted(theirs: Series, mine: Series, matched: Floats) -> Columns:
+        swapped = stage.swapped(mine, theirs, thresholds, matched)
+        return series_sums(stage, theirs, matched) | swapped
+
+    common = matched_cuts(*both, thresholds, own)
+    sums = {rival.key: counted(rival, main, common)}
+    for name, piece in rival.pieces.items():
+        matched = matched_cuts(*both, thresholds, own, name)
+        sums[piece.key] = counted(piece, main.pieces[name], common)
+        sums[piece.key + OWN] = counted(piece, main.pieces[name], matched)
+    return sums
+
+
+def stop_table(stage: Stage, thresholds: Floats) -> StopTable:
     sums: dict[str, Columns] = {}
-    swaps: dict[str, list[Columns]] = {}
-    for series in listed:
-        key, counts = series.key, series.sample.counts
-        quantities = [q for q in stage.quantities if q != "amount" or counts.has_amounts]
+    for series in stage.series:
         if series.relation == "same":
-            # Equal thresholds mean nothing across scales, so it is held at the same flag rate.
-            matched = matching_thresholds(stage.sample_for(series), stage.sample, thresholds)
-            sums[key] = counts.sums_at(matched, quantities) | {"threshold": matched}
-            if same_rows(stage.sample, series.sample, (thresholds, matched)):
-                both = swapped_weights(stage.sample, series.sample, thresholds, matched)
-                swaps[key] = [{**swap} for swap in both]
-        else:
-            sums[key] = counts.sums_at(thresholds, quantities)
-        if "squares" in quantities or (series.relation == "main" and stage.settings["intervals"]):
-            sums[key] |= interval_values(counts, z_for(0.95))
-    if stage.settings["intervals"]:
-        sums[MAIN] |= stage.sample.counts.sums_at(thresholds, ["squares"])
-    return sums, swaps
-
-
-def stop_table(
-    stage: Stage, thresholds: Floats, guard: Guard | None = None, counted: Counted | None = None
-) -> StopTable:
-    sums, swaps = counted or series_sums(stage, thresholds, stage.summed.values())
-    for feature in stage.features:
-        sums[MAIN] |= feature.columns(stage, thresholds, guard)
-    return StopTable(thresholds, unusual_literals(stage.sample, thresholds), sums, swaps)
-
-
-@cache
-def _headline_names() -> list[str]:
-    return [field.name for field in fields(Headline)]
-
-
-def _headline(sample: Sample) -> Headline:
-    figures: dict[str, Any] = {**headline(sample), "error_bound": sample.error_bound}
-    return Headline(**{name: figures[name] for name in _headline_names()})
+            sums |= _rival_sums(stage, series, thresholds)
+        elif series.is_sent:
+            for each in (series, *series.pieces.values()):
+                if each.key not in sums:
+                    sums[each.key] = series_sums(stage, each, thresholds)
+                    del sums[each.key]["threshold"]  # the table's own
+    main = stage.series[0]
+    for series in (main, *main.pieces.values()):
+        for feature in stage.features:
+            sums[series.key] |= feature.columns(stage, series, thresholds)
+    literals = stage.headline(lambda live: unusual_literals(live.sample, thresholds))
+    return StopTable(thresholds, literals, sums)
 
 
 def _own_curve(sample: Sample) -> Columns:
@@ -90,25 +77,33 @@ def _own_curve(sample: Sample) -> Columns:
     return sample.counts.sums_at(cuts, ["weight"]) | {"threshold": cuts}
 
 
-def _contrast(stage: Stage, series: Series) -> Contrast:
-    found = compare(stage.model.sample, series.sample, 0.95, None)
-    sentence = found.sentence(stage.model.name, series.name)
-    return Contrast(found.difference, found.interval, found.p_value, found.test, sentence)
+def _contrast(stage: Stage, rival: Series) -> Contrast:
+    def test() -> Contrast:
+        found = compare(stage.model.sample, sample, 0.95, None)
+        sentence = found.sentence(stage.model.name, rival.name)
+        return Contrast(found.difference, found.interval, found.p_value, found.test, sentence)
+
+    sample = stage.models[rival.name].sample
+    return stage.model.once((Contrast, sample.ranks), test)
 
 
-def _shift(stage: Stage, series: Series) -> Shift:
-    found = stability.shift(stage.model.sample, series.sample)
-    return Shift(found.psi, found.verdict)
+def holdout_shift(stage: Stage, holdout: Series) -> Shift:
+    def measure(live: Stage) -> Shift:
+        later = live.model.holdouts[holdout.name].with_base_rate(None)
+        found = live.model.once(
+            (Shift, later.ranks), lambda: stability.shift(live.model.sample, later)
+        )
+        return Shift(found.psi, found.verdict)
+
+    return stage.headline(measure)
 
 
 def _series_info(stage: Stage, series: Series) -> SeriesInfo:
     sample, relation = series.sample, series.relation
-
-    def once(what: str, wanted: bool, compute: Any, *arguments: Any) -> Any:
-        return (
-            stage.model.once((what, sample.ranks), lambda: compute(*arguments)) if wanted else None
-        )
-
+    curve = contrast = None
+    if relation == "same":
+        curve = stage.model.once(("curve", sample.ranks), lambda: _own_curve(sample))
+        contrast = stage.headline(lambda live: _contrast(live, series), MAIN)
     return SeriesInfo(
         key=series.key,
         role=series.role,
@@ -124,60 +119,63 @@ def _series_info(stage: Stage, series: Series) -> SeriesInfo:
         base_rate=series.base_rate,
         segment=series.segment,
         pieces=[(name, piece.key) for name, piece in series.pieces.items()],
-        figures=once("headline", True, _headline, sample),
-        curve=once("curve", relation == "same", _own_curve, sample),
-        contrast=once("contrast", relation == "same", _contrast, stage, series),
-        shift=once("shift", relation == "other", _shift, stage, series),
+        figures=stage.figures(series),
+        curve=curve,
+        contrast=contrast,
+        shift=holdout_shift(stage, series) if relation == "other" else None,
+        doubt=series.doubt,
     )
 
 
-def describe(
-    stage: Stage,
-    serial: int,
-    table: StopTable | None = None,
-    guard: Guard | None = None,
-    listed: Iterable[Series] | None = None,
-) -> Scene:
-    """The scene for a live page, or with a guard and its table, for `disclosure` to release."""
+def _for_the_page(view: TableView) -> TableView:
+    """Without the columns that only `w.tables()` has."""
+    ends = {end for column in view.columns if column.shown_in for end in column.interval or ()}
+    return replace(view, columns=[c for c in view.columns if c.shown_in or c.key in ends])
+
+
+def _average_precision(stage: Stage) -> float:
+    return stage.once("precision", lambda: stage.sample.average_precision)
+
+
+def describe(stage: Stage, serial: int, stops: Floats | None = None) -> Scene:
+    """At the stage's own stops, unless others are given."""
     sample, counts, settings = stage.sample, stage.sample.counts, stage.settings
-    table = table or stop_table(stage, stage.stops)
-    stops = table.thresholds
-    complete = stage.offered[1] and bool(not guard or np.isin(stage.stops, guard.stops).all())
-    every_cut = stage.model.every_cut
+    stops = stage.stops if stops is None else stops
+    complete, every_cut = stage.offered[1], stage.model.every_cut
     drawn = complete and every_cut is not None and len(every_cut) <= _MOST_SCORES_DRAWN
     drawn = drawn and len(np.unique(counts.gaps(stops)[1])) == len(every_cut)  # type: ignore[arg-type]
     resampling = stage.resampling
     work = next((task for task in stage.tasks() if not task.done), None)
     own = [name for feature in stage.features for name in feature.holds_for]
     plain, reviewing = stage.once("forms", lambda: policy_forms(stage))
+    computed_for: dict[str, Any] = {name: settings[name] for name in (*_HOLDS_FOR, *own)}
+    computed_for["thresholds"] = list(settings["thresholds"]) if stage.cuts_by_segment else None
     return Scene(
         serial=serial,
-        computed_for={name: settings[name] for name in (*_HOLDS_FOR, *own)}
-        | {"thresholds": list(settings["thresholds"]) if stage.cuts_by_segment else None},
-        stops=table,
-        proposal=None,
+        computed_for=computed_for,
+        stops=stop_table(stage, stops),
         complete=complete,
         scores=counts.gaps(stops[:-1])[1] if drawn else None,
         grades=sample.scoring.grades,
         precision=np.dtype(counts.precision).name,
         tie_rounding=tie_rounding(sample),
         limit_rounding=LIMIT_ROUNDING,
-        edges=stage.edges,
         axis=stage.model.axis,
-        series=[_series_info(stage, series) for series in listed or stage.series],
+        series=[_series_info(stage, series) for series in stage.series if series.is_sent],
         plain=plain,
         reviewing=reviewing,
         languages=dict(DIALECT_NAMES),
         column=stage.column,
         models=[] if stage.model.is_class else list(stage.models),
         views=offered_views(stage),
+        tables=list(map(_for_the_page, table_views(stage))),
         words=stage.words,
         metrics=describe_metrics(stage.own_metrics, stage.words),
         chosen_metrics=chosen_names(settings["metrics"]),
-        average_precision=stage.once("precision", lambda: sample.average_precision),
-        reversed=sample.ranks.is_reversed,
+        average_precision=stage.headline(_average_precision, MAIN),
+        reversed=stage.headline(lambda live: live.sample.ranks.is_reversed, MAIN),
         can_flip=stage.views != ("reliability",) and not stage.model.is_class,
-        dropped=sample.source.dropped,
+        dropped=stage.headline(lambda live: live.sample.source.dropped),
         unlabelled=sample.unlabelled,
         weighted=counts.weighted,
         has_amounts=stage.needs_amounts,
@@ -185,11 +183,9 @@ def describe(
         resampled=resampling.result if resampling else None,
         work=Work(work.label, work.stop) if work else None,
         remarks=[resampling.error] if resampling and resampling.error else [],
-        withheld={},
-        is_most_profitable=False,
         parts={
             feature.name: part
             for feature in stage.features
-            if (part := feature.part(stage, guard)) is not None
+            if (part := feature.part(stage)) is not None
         },
     )

@@ -1,23 +1,23 @@
-"""Exact answers to the optima that the page finds among its stops, and what they will be worth."""
+"""Exact answers to the goals that the page first tries among its stops."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 from ..core.decision import Decision
-from ..core.metrics.point import OperatingPoint
 from ..core.progress import finish
 from ..core.sample import Sample
 from ..core.search.expectation import chance_of_holding, expected_best
-from ..core.search.goals import UnreachableGoal
-from ..core.search.search import best, near_best_range
-from ..core.search.whole_policy import most_profitable_for_each
-from .decision import NEAR_BEST
-from .metric_list import cuts_that_move
-from .model import Model
-from .schema import Estimate, Guard, Span
-from .stage import Feature, Stage
+from ..core.search.whole_policy import (
+    Found,
+    UnderPolicy,
+    best_decision,
+    most_profitable_for_each,
+    point_under,
+)
+from .stage import Stage
 
 CONFIDENCE = 0.95
 _MATTERS = 0.02
@@ -29,104 +29,79 @@ class Answer:
     """The page moves the cuts itself, unless the user has moved on meanwhile."""
 
     cuts: dict[str, Any]
+    """The whole policy that the rest is about."""
     reached: bool = True
-    remark: str | None = None
-    """Why a goal that must hold on new data was not met."""
     chance: float | None = None
     """That the limit holds on new data."""
-    best: float | None = None
     expected: float | None = None
     searched: str | None = None
     error: str | None = None
 
 
-def _expected(sample: Sample, metric: str, here: float, **goal: Any) -> float | None:
+def _expected(sample: Sample, metric: str, **goal: Any) -> float:
     with suppress(ValueError):  # too few rows to cross-validate
-        expected = finish(expected_best(sample, metric, **goal), "Cross-validating")
-        if abs(expected - here) > _MATTERS * abs(here):
-            return expected
-    return None
+        return finish(expected_best(sample, metric, **goal), "Cross-validating")
+    return math.nan
+
+
+def _if_apart(expected: float, here: float) -> float | None:
+    return expected if abs(expected - here) > _MATTERS * abs(here) else None
+
+
+def expected_if_lower(sample: Sample, metric: str, here: float, **goal: Any) -> float | None:
+    """What the best threshold should deliver on new data, if that is not about `here`."""
+    return _if_apart(_expected(sample, metric, **goal), here)
+
+
+def _for_each(sample: Sample, parts: Mapping[str, Sample], start: Decision, step: Any) -> Answer:
+    decision = most_profitable_for_each(sample, parts, start, step).decision
+    if start.review_threshold is not None:
+        return Answer(decision._asdict())
+    # Profit adds up, and so does what each segment's own choice flatters it by.
+    expected = sum(_expected(part, "profit", step=step) for part in parts.values())
+    here = point_under(sample, parts, decision).profit
+    return Answer(decision._asdict(), expected=_if_apart(expected, here))
+
+
+def _chance(
+    sample: Sample, parts: Mapping[str, Sample], decision: Decision, limits: Mapping[str, Any]
+) -> float | None:
+    if decision.thresholds:
+        sample = UnderPolicy.around(sample, segments=parts, start=decision)
+    chance = chance_of_holding(
+        sample, decision.threshold, **limits, review_threshold=decision.review_threshold
+    )
+    return None if math.isnan(chance) else chance
+
+
+def _on_new_data(
+    sample: Sample, found: Found, metric: str, here: float, **goal: Any
+) -> float | None:
+    """A lone cut of a band splits the rows as one threshold does, so it is cross-validated so."""
+    if found.decision.thresholds:
+        return None
+    return expected_if_lower(sample, metric, here, review=len(found.moved) > 1, **goal)
 
 
 def answer_goal(stage: Stage, request: Mapping[str, Any]) -> Answer:
-    metric, segment, review = (
-        request["metric"],
-        request.get("segment"),
-        request.get("review_threshold"),
-    )
-    step = stage.settings["step"]
+    """`request` holds the cuts on screen, `best()`'s arguments, and which cuts may move."""
+    cuts = {name: request.get(name, stage.settings[name]) for name in Decision._fields}
+    start = Decision(**cuts | {"thresholds": None} if stage.model.is_class else cuts)
+    metric, step, sample = request["metric"], stage.settings["step"], stage.sample
     parts = {s.segment: stage.sample_for(s) for s in stage.series if s.segment is not None}
     if request.get("by_segment"):
-        found = most_profitable_for_each(
-            stage.sample, parts, Decision(request.get("threshold", 0.0), review), step
-        )
-        return Answer(found.decision._asdict())
-    sample = stage.sample if segment is None else parts[segment]
+        return _for_each(sample, parts, start, step)
     limits = {name: request.get(name) for name in ("at_least", "at_most")}
     goal = {"sign": request.get("sign"), "step": step, **limits}
     goal["confidence"] = CONFIDENCE if request.get("confident") else None
-    limited = [name for bounds in limits.values() for name in bounds or ()]
-    moved = [] if review is None else cuts_that_move(metric, *limited)
-    if segment is None and len(moved) > 1:
-        goal["review"] = True
-
-    def cuts(point: OperatingPoint) -> dict[str, Any]:
-        if segment is not None:
-            return {"thresholds": {segment: point.threshold}}
-        if moved != ["review_threshold"]:
-            return {"threshold": point.threshold, "review_threshold": point.review_threshold}
-        # Those let through are the same as under a lone threshold in the review threshold's place.
-        outer = sample.direction.fewest([request["threshold"], point.threshold])
-        return {"threshold": float(outer), "review_threshold": point.threshold}
-
-    try:
-        point = best(sample, metric, **goal)
-    except UnreachableGoal as missed:
-        if goal["confidence"]:
-            return Answer({}, reached=False, remark=str(missed))
-        return Answer(cuts(missed.nearest), reached=False)
-    here = getattr(point, metric)
-    answer = Answer(cuts(point), best=here, searched=point.searched)
-    if limited and not goal["confidence"]:
-        chance = chance_of_holding(
-            sample, point.threshold, **limits, review_threshold=point.review_threshold
-        )
-        answer = replace(answer, chance=chance if chance >= 0 else None)
-    return replace(answer, expected=_expected(sample, metric, here, **goal))
-
-
-@dataclass(frozen=True)
-class OutlookPart:
-    expected_profit: Estimate
-    """What the most profitable cutoff should earn on new data, if that is much less."""
-    expected_ks: Estimate
-    near_best: Span
-
-
-class Outlook(Feature):
-    """What the optima that the cutoff views mark will be worth."""
-
-    name = "outlook"
-    part_type = OutlookPart
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
-
-    def part(self, stage: Stage, guard: Guard | None) -> OutlookPart | None:
-        return stage.once(Outlook, lambda: _outlook(stage)) if stage.sample.ranks.defined else None
-
-
-def _outlook(stage: Stage) -> OutlookPart:
-    sample, step, observed = stage.sample, stage.settings["step"], stage.model.sample
-    ks = stage.model.once("expected KS", lambda: _expected(observed, "ks", observed.ranks.ks))
-    if not sample.payoffs.given:
-        return OutlookPart(None, ks, None)
-    profit = _expected(sample, "profit", sample.at(stage.optima[0]).profit, step=step)
-    # With every split among its stops, the page finds that range itself.
-    near = (
-        None
-        if stage.offered[1] and stage.settings["min_group"] == 1
-        else near_best_range(sample, NEAR_BEST, step)
-    )
-    return OutlookPart(profit, ks, near)
+    moving = {name: request.get(name) for name in ("segment", "only")}
+    found = best_decision(sample, parts, start, metric, **moving, **goal)
+    if found.missed:
+        return Answer((start if goal["confidence"] else found.decision)._asdict(), reached=False)
+    answer = Answer(found.decision._asdict(), searched=found.searched)
+    if any(limits.values()) and not goal["confidence"]:
+        answer = replace(answer, chance=_chance(sample, parts, found.decision, limits))
+    if moving["only"] and start.review_threshold is not None:
+        return answer
+    here = getattr(point_under(sample, parts, found.decision), metric)
+    return replace(answer, expected=_on_new_data(sample, found, metric, here, **goal))

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from ..core.metrics.catalog import ALL_METRICS
 from ..core.metrics.choices import Choice
 from ..core.metrics.formulas import Tree
+from ..core.search.separation import cuts_that_move
 from .schema import MetricInfo
-from .sentence import CUTS
-from .words import Words, metric_labels
+from .wording.words import Words, metric_labels
 
 
 def uses_amounts(tree: Tree) -> bool:
@@ -34,16 +34,6 @@ def describe_metrics(own: Mapping[str, Tree], words: Words) -> list[MetricInfo]:
         for name, metric in ALL_METRICS.items()
     ]
     return built_in + [
-        MetricInfo(name, name, "number", 1, tree, list(CUTS)) for name, tree in own.items()
+        MetricInfo(name, name, "number", 1, tree, cuts_that_move(tree))
+        for name, tree in own.items()
     ]
-
-
-_ONLY_FLAGGED = {"precision", "recall", "fpr", "f1", "mcc", "lift", "ks", "flag_rate", "flagged"}
-_ONLY_PASSED = {"approval_rate", "approved", "bad_rate", "npv", "specificity"}
-
-
-def cuts_that_move(*metrics: str) -> list[str]:
-    """Beside a review band, the cuts on which some of these metrics depend."""
-    if _ONLY_FLAGGED.issuperset(metrics):
-        return ["threshold"]
-    return ["review_threshold"] if _ONLY_PASSED.issuperset(metrics) else list(CUTS)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.counts.cuts import few_cuts, spread_cuts
 from ..core.direction import Direction
+from ..core.policy.groups import group_key
 from ..core.sample import Sample
 from ..core.search.search import best
 from ..core.types import Floats
@@ -29,8 +30,10 @@ class Model(Remembering):
     segments: Mapping[str, Mapping[str, Sample]] = field(default_factory=dict)
     """For each column of segments, each segment's rows."""
     holdouts: Mapping[str, Sample] = field(default_factory=dict)
-    cut_by: Any = None
-    """The first column of segments, or its name in an engine. Cutoffs by segment follow it."""
+    holdout_segments: Mapping[str, Mapping[str, Sample]] = field(default_factory=dict)
+    """Each holdout's rows in the segments that may have cutoffs, if it has their column."""
+    segment_values: Mapping[str, Any] = field(default_factory=dict)
+    """Each column of segments, or its name in an engine. Cutoffs by segment follow the first."""
     segment_column: str | None = None
     segment_labels: Mapping[str, Any] = field(default_factory=dict)
     label: Any = None
@@ -50,6 +53,7 @@ class Model(Remembering):
             sample=self.sample.with_direction(direction),
             segments={column: turned(parts) for column, parts in self.segments.items()},
             holdouts=turned(self.holdouts),
+            holdout_segments={name: turned(parts) for name, parts in self.holdout_segments.items()},
         )
 
     @property
@@ -57,9 +61,21 @@ class Model(Remembering):
         """The segments that may have cutoffs of their own."""
         return next(iter(self.segments.values()), {})
 
-    def across_segments(self, sample: Sample) -> dict[str, Sample]:
-        """Some of the model's rows, by those segments."""
-        return {str(name): part for name, part in sample.by(self.cut_by).items()}
+    @property
+    def cut_by(self) -> Any:
+        return next(iter(self.segment_values.values()), None)
+
+    def named_alike(self, parts: Mapping[Any, Sample], column: str) -> dict[str, Sample]:
+        """Other rows' segments under the names that they have here: "RENT " becomes "rent"."""
+        names = {group_key(name): name for name in self.segments[column]}
+        return {names.get(group_key(name), str(name)): part for name, part in parts.items()}
+
+    def across_segments(self, sample: Sample, column: str) -> dict[str, Sample]:
+        """Some of the model's rows, by one column of segments."""
+        return self.once(
+            ("across", sample, column),
+            lambda: self.named_alike(sample.by(self.segment_values[column]), column),
+        )
 
     @cached_property
     def axis(self) -> Axis:

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..core.decision import Decision
 from ..core.direction import DIRECTIONS
 from ..core.metrics.formulas import Scope
 from ..core.types import Floats
-from .cuts import Cuts
 
 Info: TypeAlias = Mapping[str, Any]
 """A dataclass of `schema.py`, as a dict."""
@@ -38,7 +38,7 @@ class _Undefined(dict[str, Any]):
 
 
 class SceneReader:
-    def __init__(self, encoded: Info, cuts: Cuts, settings: Mapping[str, Any]):
+    def __init__(self, encoded: Info, cuts: Decision, settings: Mapping[str, Any]):
         self.scene = {k: v if k in _FORMULAS else _decode(v) for k, v in encoded.items()}
         self.cuts, self.settings = cuts, settings
         self.main: Info = self.scene["series"][0]
@@ -106,11 +106,7 @@ class SceneReader:
         """The main series under the whole policy."""
         threshold, review, by_segment = self.cuts
         sums = self._sums_at(self.main["key"], threshold, review)
-        if "proposal" in self.scene["withheld"]:
-            sums = {}
-        elif pinned := self.scene["proposal"]:
-            sums = {"threshold": threshold, **pinned["sums"].get(self.main["key"], {})}
-        elif by_segment:
+        if by_segment:
             pieces = [
                 self._sums_at(key, *self.cuts.of_segment(name, self.direction))
                 for name, key in self.main["pieces"]
@@ -121,10 +117,9 @@ class SceneReader:
 
     @cached_property
     def today(self) -> Scope | None:
-        """Under the rule in production, if there is one and the scene shows it."""
+        """Under the rule in production, if there is one."""
         part = self.scene["parts"].get("current")
-        shown = part and part["sums"]
-        return self.scope(self.main, part["sums"], part["reviewing"]) if shown else None
+        return part and self.scope(self.main, part["sums"]["main"]["sums"], part["reviewing"])
 
     def _is_selected(self, series: Info) -> bool:
         trait = series["selected_by"]

@@ -1,76 +1,58 @@
-"""The stops at which another score on the same rows may be shown beside the main one."""
+"""Another model on the same rows, held where it flags as many rows as the model in focus.
 
-from collections.abc import Mapping
+Equal thresholds mean nothing across scales, so each cut of the policy is matched by itself. A
+segment's own cutoff is matched on that segment's rows, and the common ones on the other rows.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.ranking.comparison import same_rows, swapped_weights
+from ..core.decision import Decision
+from ..core.ranking.matching import matching_thresholds
+from ..core.sample import Sample
+from ..core.search.whole_policy import UnderPolicy
 from ..core.types import Floats
-from .floors import LABELLED, Floors, Rows, rows_below, rows_in
-from .public_stops import Ledger
-from .schema import Columns
-from .series import Series
-from .stage import Stage
 
-_ALIKE = 0.005
-"""Two rivals whose AUCs differ by more are not near copies, and so need no pass over the rows."""
+OWN = ":own"
+"""Ends the key of a rival's piece when it is counted at the match of the segment's own cutoff."""
+SWAP_SUMS = tuple(f"{side}_only_{model}" for model in ("main", "rival") for side in ("pos", "neg"))
+"""Beside a rival's sums: each class's weight that only one of the two models flags."""
 
 
-def _swapped(swap: Mapping[str, Floats] | Columns) -> Rows:
-    pos = swap["pos_rows"]
-    return rows_in({"pos_rows": pos, "neg_rows": swap["rows"] - pos}, "")
+class Scored(NamedTuple):
+    """One model's rows at the widget's base rate, and by segment."""
+
+    sample: Sample
+    segments: Mapping[str, Sample]
+
+    def rows_at(self, segment: str | None, own: Collection[str]) -> Sample:
+        """The rows that a segment's own cutoff decides on, or that the common one does."""
+        if segment is not None:
+            return replace(self.segments[segment], scales=self.sample.scales)
+        if not own or set(self.segments) <= set(own):
+            return self.sample
+        unflagged = Decision(0.0, None, dict.fromkeys(own, self.sample.direction.nobody))
+        return UnderPolicy.around(self.sample, segments=self.segments, start=unflagged)
 
 
-def _against(first: Series, second: Series, cuts: tuple[Floats, Floats]) -> Rows | None:
-    """The rows that only one of two rivals flags, if they are near copies."""
-    aucs = first.sample.ranks.auc, second.sample.ranks.auc
-    if not abs(aucs[0] - aucs[1]) < _ALIKE or not same_rows(first.sample, second.sample, cuts):
-        return None
-    order = slice(None, None, 1 if cuts[0][0] <= cuts[0][-1] else -1)
-    one, other = swapped_weights(first.sample, second.sample, cuts[0][order], cuts[1][order])
-    return (_swapped(one) + _swapped(other))[..., order]
+def matched_cuts(
+    rival: Scored, main: Scored, cuts: Floats, own: Collection[str], segment: str | None = None
+) -> Floats:
+    """`own` are the segments that have cutoffs of their own."""
+    return matching_thresholds(rival.rows_at(segment, own), main.rows_at(segment, own), cuts)
 
 
-def rival_ledgers(
-    stage: Stage,
-    main: Ledger,
-    sums: dict[str, Columns],
-    swaps: dict[str, list[Columns]],
-    proposal: list[int],
-    candidates: list[int],
-) -> dict[str, Ledger]:
-    """Subtraction gives the rows that one model flags, or both, or either. Each is guarded."""
-    ledgers: dict[str, Ledger] = {}
-    rivals = [series for series in stage.series if series.relation == "same"]
-    cuts = {series.key: np.asarray(sums[series.key]["threshold"]) for series in rivals}
-    flagged = stage.sample.direction.either(main.rows[..., -1:] - main.rows, main.rows)
-    for place, series in enumerate(rivals):
-        counts, own = series.sample.counts, cuts[series.key]
-        floors = Floors.for_counts(counts, main.floors.least[LABELLED])
-        rows, sets = [rows_below(counts, own)], [_swapped(s) for s in swaps.get(series.key, ())]
-        apart: list[Rows] = [sets[0] + sets[1]] if sets else []
-        if sets:
-            rows += [flagged - sets[0], flagged + sets[1]]
-        for earlier in rivals[:place]:
-            if (differing := _against(earlier, series, (cuts[earlier.key], own))) is not None:
-                apart.append(differing)
-        nothing = [0 * main.rows]
-        groups, apart_rows = (np.concatenate(nothing + each, 1) for each in (sets + apart, apart))
-        hidden = np.asarray(floors.small(groups).any(axis=0))
-        hidden[proposal] = floors.small(groups[..., proposal], exact=True).any(axis=0)
-        unpriced = main.money.small(apart_rows).any(axis=0)
-        wanted = [stop for stop in proposal if stop in main.shown and not hidden[stop]]
-        has_money = stage.needs_amounts and counts.has_amounts and bool(main.priced)
-        ledger = Ledger.of(
-            np.concatenate(rows, axis=1),
-            floors,
-            main.money,
-            wanted,
-            has_money,
-            np.flatnonzero(unpriced).tolist(),
-        )
-        allowed = set(main.priced if has_money else main.shown)
-        hidden |= unpriced & has_money
-        ledger.fill([stop for stop in candidates if stop in allowed and not hidden[stop]])
-        ledgers[series.key] = ledger
-    return ledgers
+def matched_decision(rival: Scored, main: Scored, decision: Decision) -> Decision:
+    threshold, review, own = decision
+
+    def match(cut: float, segment: str | None = None) -> float:
+        return float(matched_cuts(rival, main, np.array([cut]), own or (), segment)[0])
+
+    return Decision(
+        match(threshold),
+        None if review is None else match(review),
+        own and {name: match(cut, name) for name, cut in own.items()},
+    )

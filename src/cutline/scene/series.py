@@ -15,6 +15,23 @@ Overlay: TypeAlias = Literal["always", "faint", "selected", "never"]
 MAIN = "main"
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """Which of a series' sums are estimates, in a file. The page marks what depends on them."""
+
+    shifts: dict[str, float]
+    """The typical error of each, by the name of its total. NaN leaves its figures unknown."""
+    exact: dict[str, list[tuple[float, ...]]]
+    """By quantity, where it is exact: () is the total, (c,) a cutoff, or else each piece's cut."""
+
+    def of_totals(self) -> dict[str, float]:
+        return {
+            name: shift
+            for name, shift in self.shifts.items()
+            if () not in self.exact.get(name.partition("_")[2], ())
+        }
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     role: str
@@ -36,6 +53,11 @@ class Series:
     """The segment whose cutoff holds for all of its rows."""
     pieces: dict[str, "Series"] = field(default_factory=dict)
     """Its rows in each segment, under cutoffs by segment."""
+    within: str = MAIN
+    """The key of the series that it is a part of."""
+    is_sent: bool = True
+    """False if only its totals are used, and only in Python."""
+    doubt: Doubt | None = None
 
     @property
     def key(self) -> str:

@@ -1,7 +1,7 @@
 """`Stage`: the model in focus under a widget's settings, and the features that add to it."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -10,24 +10,27 @@ import numpy as np
 from ..core.calibration.probabilities import are_probabilities
 from ..core.counts.counts import Quantity
 from ..core.counts.steps import multiples, nearest_multiple
+from ..core.decision import Decision
 from ..core.metrics.cells import Shape
 from ..core.metrics.choices import own_formulas
 from ..core.metrics.formulas import Tree
 from ..core.progress import Job, as_part
 from ..core.ranking import bootstrap
 from ..core.ranking.bands import band_edges
+from ..core.ranking.comparison import same_rows, swapped_weights
+from ..core.ranking.summaries import headline
 from ..core.sample import Sample
 from ..core.search.search import best
 from ..core.table import Table
 from ..core.types import Floats
-from .cuts import Cuts
 from .memo import Remembering
 from .metric_list import chosen_names, uses_amounts
 from .model import Model
-from .schema import Columns, Guard, Resampled
-from .series import Series
+from .rivals import SWAP_SUMS, Scored
+from .schema import Columns, Headline, Resampled, TableView
+from .series import MAIN, Series
 from .tasks import Task
-from .words import Words, against_the_rest, vocabulary
+from .wording.words import Words, against_the_rest, vocabulary
 
 _MOST_STOPS = 2_000
 _MOST_BYTES = 2_800_000
@@ -89,25 +92,30 @@ class Feature:
         """What the page needs summed for every series, beyond weights."""
         return ()
 
-    def columns(self, stage: "Stage", thresholds: Floats, guard: Guard | None) -> Columns:
-        """More for the main series' sums. With a guard, they will be kept outside the kernel."""
+    def columns(self, stage: "Stage", series: Series, thresholds: Floats) -> Columns:
+        """More sums for the main series, or for one of its pieces."""
         return {}
 
-    def part(self, stage: "Stage", guard: Guard | None) -> Any:
+    def part(self, stage: "Stage") -> Any:
         """An instance of `part_type`, or None."""
 
     def tasks(self, stage: "Stage", for_file: bool) -> list[Task[Any]]:
         """Long work that the settings call for, or that a file needs, having no kernel to ask."""
         return []
 
-    def tables(self, stage: "Stage", cuts: Cuts) -> Mapping[str, Table]:
+    def tables(self, stage: "Stage") -> list[TableView]:
+        return []
+
+    def part_tables(self, stage: "Stage", cuts: Decision) -> Mapping[str, Table]:
+        """For `w.tables()`: the tables that its part holds ready, with no formulas to fill in."""
         return {}
 
-    def answer(self, stage: "Stage", cuts: Cuts, request: Mapping[str, Any]) -> Any:
+    def answer(self, stage: "Stage", cuts: Decision, request: Mapping[str, Any]) -> Any:
         """The reply to a request from the page whose `ask` is this feature's name."""
 
 
 F = TypeVar("F", bound=Feature)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +129,29 @@ class Stage(Remembering):
     features: tuple[Feature, ...] = ()
     inherited: Task[Resampled] | None = field(default=None, repr=False)
     """Resampling that was begun for the same sample."""
+    for_file: bool = False
+
+    def headline(self, compute: Callable[["Stage"], T], *of_ranking: str) -> T:
+        """A figure that needs the single rows, such as a test. A file keeps it rounded.
+
+        `of_ranking` are the keys of the series whose ranking it tells of.
+        """
+        return compute(self)
+
+    def figures(self, series: Series) -> Headline:
+        def compute() -> Headline:
+            found = {**headline(series.sample), "error_bound": series.sample.error_bound}
+            return Headline(**{f.name: found[f.name] for f in fields(Headline) if f.name in found})  # type: ignore[arg-type]
+
+        return self.model.once((Headline, series.sample.ranks), compute)
+
+    def swapped(self, main: Series, rival: Series, thresholds: Floats, matched: Floats) -> Columns:
+        """`SWAP_SUMS` at ascending thresholds and their matches. NaN unless the rows pair up."""
+        if not same_rows(main.sample, rival.sample, (thresholds, matched)):
+            return dict.fromkeys(SWAP_SUMS, np.nan)
+        both = swapped_weights(main.sample, rival.sample, thresholds, matched)
+        found = (only[f"{side}_swapped"] for only in both for side in ("pos", "neg"))
+        return dict(zip(SWAP_SUMS, found, strict=True))
 
     def feature(self, kind: type[F]) -> F | None:
         return next((feature for feature in self.features if isinstance(feature, kind)), None)
@@ -215,23 +246,37 @@ class Stage(Remembering):
     def _in_pieces(self, series: Series) -> Series:
         """Under cutoffs by segment, a series' matrix is the sum of its pieces'."""
         model, column = self.model, next(iter(self.model.segments))
-        if series.relation == "main":
-            parts, role, partition = model.cut_segments, "segment", column
-        elif series.relation == "part" and series.segment is None:
-            parts = model.once(
-                ("pieces", series.sample), lambda: model.across_segments(series.sample)
-            )
-            role, partition = "piece", series.key
-        else:
+        if series.segment is not None or not series.is_sent:
             return series
+        if series.relation == "part":
+            parts: Mapping[str, Sample] = model.across_segments(series.sample, column)
+        elif series.relation == "other":
+            parts = model.holdout_segments.get(series.name, {})
+        else:
+            parts = self.models[series.name].cut_segments
+        # The main series' pieces are the segments themselves, and share their keys.
+        role, partition = ("segment", column) if series.key == MAIN else ("piece", series.key)
         pieces = {name: Series(role, name, part, "part", partition) for name, part in parts.items()}
         return replace(series, pieces=pieces)
 
+    def with_role(self, role: str) -> list[Series]:
+        return [series for series in self.series if series.role == role]
+
     @cached_property
-    def summed(self) -> dict[str, Series]:
-        """Each series and each of its pieces, by key."""
-        pieces = {piece.key: piece for series in self.series for piece in series.pieces.values()}
-        return pieces | {series.key: series for series in self.series}
+    def segment_columns(self) -> dict[str, list[Series]]:
+        """The segments, by their column."""
+        columns: dict[str, list[Series]] = {}
+        for series in self.with_role("segment"):
+            columns.setdefault(series.partition, []).append(series)
+        return columns
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.model.sample.counts.weighted
+
+    def scored(self, series: Series) -> Scored:
+        pieces = {name: piece.sample for name, piece in series.pieces.items()}
+        return Scored(self.sample_for(series), pieces)
 
     def sample_for(self, series: Series) -> Sample:
         """A series' sample under the base rate and payoffs."""
@@ -267,7 +312,13 @@ class Stage(Remembering):
             stops = multiples(counts, step, most=_MOST_STOPS)
             complete = len(stops) < _MOST_STOPS
         bytes_a_sum = 8 if counts.weighted or self.needs_amounts else 4
-        most = _MOST_BYTES // (2 * bytes_a_sum * len(self.summed) * len(self.quantities))
+        # A rival's sums take about three times the room, and each of its pieces has two sets.
+        tables = sum(
+            3 + 6 * len(each.pieces) if each.relation == "same" else 1 + len(each.pieces)
+            for each in self.series[1:]
+            if each.is_sent
+        )
+        most = max(_MOST_BYTES // (2 * bytes_a_sum * (1 + tables) * len(self.quantities)), 20)
         if len(stops) > most:
             stops, complete = stops[np.linspace(0, len(stops) - 1, most).astype(int)], False
         return stops, complete

@@ -7,7 +7,7 @@ from ..core.metrics.catalog import ALL_METRICS, Unit
 from ..core.metrics.views import STRATEGY_OF_FLAGS, VIEWS, Line, View
 from .metric_list import chosen_names
 from .stage import Stage
-from .words import capitalized, metric_labels
+from .wording.words import capitalized, metric_labels
 
 _USUAL_LINES = ("precision", "recall", "f1", "flag_rate")
 

@@ -22,9 +22,9 @@ from ..core.types import Column, Flags, HigherIs
 from ..export import figures, html
 from ..export.linked_bqplot import linked_figure
 from ..export.text import summary_text
-from ..scene.cell_list import rows_in
-from ..scene.current import current_point
-from ..scene.features import SHARED_FEATURES
+from ..scene.features.cell_list import rows_in
+from ..scene.features.current import current_point
+from ..scene.features.shared import SHARED_FEATURES
 from ..scene.model import Model
 from ..scene.settings import SETTINGS
 from ..scene.simulated import read_simulation, simulated_model
@@ -269,4 +269,6 @@ class ThresholdWidget(LiveWidget):
         if "_state" not in vars(self):
             return f"<{type(self).__name__}, not built>"
         plan = self._state.plan
-        return summary_text(plan.settings["title"] or self._kind, plan.stage, plan.cuts)
+        return summary_text(
+            plan.settings["title"] or self._kind, plan.stage, plan.cuts, self.policy
+        )

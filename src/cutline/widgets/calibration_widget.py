@@ -8,7 +8,7 @@ from ..core.calibration.probabilities import check_calibratable
 from ..core.direction import read_direction
 from ..core.metrics.views import views_in
 from ..core.types import HigherIs
-from ..scene.calibration import Calibrating, chosen_recalibrator, required
+from ..scene.features.calibration.feature import Calibrating, chosen_recalibrator, required
 from ..scene.model import Model
 from ..scene.stage import Setting
 from .base import ThresholdWidget

@@ -146,10 +146,27 @@ def _with_segments(model: Model, segments: Any, data: Any) -> Model:
             raise ValueError("segments mixes numbers and text that read the same. Use one type.")
     check_count("The number of segments", sum(map(len, split.values())), MAX_SEGMENTS)
     first = next(iter(columns.values()))
+    values = {
+        # A copy, since the caller may change a column later.
+        label: column
+        if sample.source.in_engine or (data is None and isinstance(column, str))
+        else copy.copy(resolve("segments", column, data))
+        for label, column in columns.items()
+    }
     name = first if isinstance(first, str) else None
-    if not sample.source.in_engine and (data is not None or name is None):
-        first = copy.copy(resolve("segments", first, data))  # which the caller may change later
-    return replace(model, segments=split, cut_by=first, segment_column=name, segment_labels=labels)
+    model = replace(
+        model, segments=split, segment_values=values, segment_column=name, segment_labels=labels
+    )
+    return _with_holdout_segments(model, name or getattr(first, "name", None))
+
+
+def _with_holdout_segments(model: Model, name: Any) -> Model:
+    """A holdout whose data has a column of that name is counted under cutoffs by segment too."""
+    column, found = next(iter(model.segments)), {}
+    for label, holdout in model.holdouts.items() if isinstance(name, str) else ():
+        with suppress(TypeError, ValueError):  # it has no such column, which the page says
+            found[label] = model.named_alike(holdout.with_base_rate(None).by(name), column)
+    return replace(model, holdout_segments=found)
 
 
 def _are_classes(given: Any) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core.metrics.views import views_in
-from ..scene.goals import Outlook
+from ..scene.features.outlook import Outlook
 from .base import ThresholdWidget
 
 LENDING: dict[str, Any] = {

@@ -19,9 +19,9 @@ from IPython.core.getipython import get_ipython
 from ..core.version import __version__
 from ..export import html
 from ..export.figures import Bundle, StillPicture
+from ..export.positions import positions
 from ..scene.codec import encode
-from ..scene.disclosure import disclosed, proposes
-from ..scene.positions import positions
+from ..scene.privacy import disclosed, proposes
 from ..scene.stage import Setting
 from . import keywords, lifetime
 from .frozen import frozen

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..core.estimators.estimators import opening_threshold
-from ..scene.classes import opening_thresholds
+from ..scene.features.classes import opening_thresholds
 from ..scene.model import Model
 from ..scene.stage import Feature, Setting, Stage
 from .frozen import frozen

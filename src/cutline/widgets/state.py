@@ -8,28 +8,28 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.counts.steps import nearest_multiple
+from ..core.decision import Decision
 from ..core.direction import read_direction
 from ..core.metrics.point import OperatingPoint
 from ..core.policy.policy import Policy
-from ..core.ranking.matching import matching_thresholds
 from ..scene.codec import encode
-from ..scene.cuts import Cuts
 from ..scene.decision import cuts_of, point_of, policy_of
 from ..scene.describe import describe, stop_table
-from ..scene.disclosure import disclosed
 from ..scene.model import Model
+from ..scene.privacy import disclosed
+from ..scene.rivals import Scored, matched_decision
 from ..scene.simulated import simulated_model
 from ..scene.stage import Setting, Stage
 from .frozen import frozen
 
-CUT_NAMES = Cuts._fields
+CUT_NAMES = Decision._fields
 
 
 class Anchor(NamedTuple):
     """The cuts as they were last chosen, and on which model. Looking at another moves none."""
 
     focus: str
-    cuts: Cuts
+    cuts: Decision
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Plan:
     """Settings that are on one model's scale, kept while another has the focus."""
 
     @property
-    def cuts(self) -> Cuts:
+    def cuts(self) -> Decision:
         return cuts_of(self.stage, self.settings)
 
     def changed(self, name: str, given: Any) -> "Plan":
@@ -106,26 +106,21 @@ def _other_classes(settings: Mapping[str, Any]) -> dict[str, float]:
     return {**(settings["thresholds"] or {}), settings["focus"]: 0.0}
 
 
-def _matched(stage: Stage, anchor: Anchor, model: Model) -> Cuts:
-    chosen_on, rate, step = (
-        stage.models[anchor.focus],
-        stage.settings["base_rate"],
-        stage.settings["step"],
+def _matched(stage: Stage, anchor: Anchor, model: Model) -> Decision:
+    rate, step = stage.settings["base_rate"], stage.settings["step"]
+    new, old = (
+        Scored(each.sample.with_base_rate(rate), each.cut_segments)
+        for each in (model, stage.models[anchor.focus])
     )
 
-    def match(cut: float, segment: str | None = None) -> float:
-        new, old = (
-            m.sample.with_base_rate(rate) if segment is None else m.cut_segments[segment]
-            for m in (model, chosen_on)
-        )
-        matched = matching_thresholds(new, old, np.array([cut]))
-        return float((nearest_multiple(matched, step) if step else matched)[0])
+    def on_step(cut: float) -> float:
+        return float(nearest_multiple(cut, step)) if step else cut
 
-    threshold, review, own = anchor.cuts
-    return Cuts(
-        match(threshold),
-        None if review is None else match(review),
-        own and {name: match(cut, name) for name, cut in own.items()},
+    threshold, review, own = matched_decision(new, old, anchor.cuts)
+    return Decision(
+        on_step(threshold),
+        None if review is None else on_step(review),
+        own and {name: on_step(cut) for name, cut in own.items()},
     )
 
 

@@ -3,8 +3,8 @@
 from typing import ClassVar
 
 from ..core.metrics.views import views_in
-from ..scene.calibration import Calibrating
-from ..scene.goals import Outlook
+from ..scene.features.calibration.feature import Calibrating
+from ..scene.features.outlook import Outlook
 from .base import ThresholdWidget
 from .calibration_widget import CalibrationWidget
 from .ks_cutoff_picker import LENDING

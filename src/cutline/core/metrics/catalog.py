@@ -145,8 +145,6 @@ def definitions(shape: Shape) -> dict[str, Tree]:
     derived = METRICS | FURTHER_METRICS | REVIEW_METRICS
     named = {name: trace(metric.formula) for name, metric in derived.items()}
     named |= {f"{cell}_money": money_in(cell, shape.has_amounts) for cell in shape.cells}
-    for zone, cells in (("flagged", "tp fp"), ("approved", "fn tn")):
-        named[f"{zone}_expected"] = cell_sum(cells, "_expected").tree
     named = {name: without(tree, shape.absent) for name, tree in named.items()}
     if not shape.reviewing:
         named |= {cell + end: 0.0 for cell in REVIEW_CELLS for end in ("", "_amount", "_money")}

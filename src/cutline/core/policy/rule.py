@@ -48,7 +48,7 @@ class Actions(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rule:
-    """Cuts, a direction and actions, with what it takes to read new scores as the old were."""
+    """Decision, a direction and actions, with what it takes to read new scores as the old were."""
 
     threshold: float
     review_threshold: float | None = None

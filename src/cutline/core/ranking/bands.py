@@ -99,18 +99,20 @@ def band_scopes(sample: Sample, edges: Floats) -> tuple[dict[str, Floats], Scope
     return limits, sample.scope(sums, named)
 
 
-def gains_columns(sample: Sample) -> dict[str, str]:
+def gains_columns(sample: Sample, priced: bool) -> dict[str, str]:
     """Each column of the gains table, with the formula that fills it."""
     known = {"labelled": "band_labelled"} if sample.unlabelled else {}
     columns = {"rows": "band_rows"} | known | _GAINS_COLUMNS
     if sample.counts.has_amounts:
         columns["exposure"] = "band_exposure"
-        if sample.payoffs.given:
+        if priced:
             columns |= {"profit": "band_profit", "profit_at_cutoff": "profit"}
     return columns
 
 
 def gains_table(sample: Sample, bins: CountOrEdges) -> Table:
     limits, scope = band_scopes(sample, band_edges(sample, bins))
-    figures = {column: scope[name] for column, name in gains_columns(sample).items()}
+    figures = {
+        column: scope[name] for column, name in gains_columns(sample, sample.payoffs.given).items()
+    }
     return sample.scoring.with_grades(Table(limits | figures, in_full=list(limits)))

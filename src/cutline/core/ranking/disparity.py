@@ -20,14 +20,7 @@ DISPARITY_FORMULAS: dict[str, Tree] = {
     "approval_ratio_low": (apply("otherwise", least_ratio(_OWN, _REFERENCE), 0) + _UNDEFINED).tree,
     "approval_ratio_high": (1 / least_ratio(_REFERENCE, _OWN)).tree,
 }
-_RATES: dict[str, Tree] = {
-    "approval_rate": "approval_rate",
-    "fpr": "fpr",
-    "fnr": "fnr",
-    "precision": "precision",
-    "bad_rate": "bad_rate",
-    "base_rate": "base_rate",
-}
+RATES = ("approval_rate", "fpr", "fnr", "precision", "bad_rate", "base_rate")
 
 
 def reference_segment(parts: Mapping[Any, Sample], reference: Any = None) -> Any:
@@ -50,11 +43,6 @@ def disparity_table(
     parts: Mapping[Any, Sample], threshold: float, reference: Any = None, level: float = 0.95
 ) -> Table:
     scopes = {name: interval_scope(part, threshold, level) for name, part in parts.items()}
-    return disparity_of(parts, scopes, reference)
-
-
-def disparity_of(parts: Mapping[Any, Sample], scopes: Mapping[Any, Scope], reference: Any) -> Table:
-    """From each part's cells under any policy, with the intervals on its rates."""
     chosen = reference_segment(parts, reference)
     beside = {f"reference_{name}": scopes[chosen][name] for name in REFERENCE_VALUES}
 
@@ -66,7 +54,7 @@ def disparity_of(parts: Mapping[Any, Sample], scopes: Mapping[Any, Scope], refer
             end: ratio if name is chosen else float(scope[f"approval_ratio_{end}"])
             for end in ("low", "high")
         }
-        rates = {column: float(scope[formula]) for column, formula in _RATES.items()}
+        rates = {rate: float(scope[rate]) for rate in RATES}
         rows = parts[name].rows + parts[name].unlabelled
         return {"segment": str(name), "approval_ratio": ratio, **ends, **rates, "rows": rows}
 

@@ -1,6 +1,6 @@
 """A sample's figures period by period."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..counts.counts import Quantity, Sums
+from ..counts.counts import Quantity
 from ..inputs.segments import MISSING_SEGMENT
 from ..inputs.source import Frequencies, Source
 from ..inputs.time.dates import Every
@@ -134,22 +134,17 @@ class History:
         return [[name for name, marked in self.marks.items() if marked[at]] for at in places]
 
 
-def summed_for_table(sample: Sample) -> tuple[Quantity, ...]:
-    return (*sample.counts.quantities, "squares")
-
-
-def history_table(
-    history: History, sample: Sample, sums: Sequence[Sums], reviewing: bool = False
-) -> Table:
-    """`sums` are each part's under one policy. `sample` gives the base rate and the payoffs."""
+def period_table(sample: Sample, period: Column, threshold: float, every: Any, data: Any) -> Table:
+    history = History.of(sample, period, every, data)
+    quantities: tuple[Quantity, ...] = (*sample.counts.quantities, "squares")
     parts = list(history.parts.values())
+    sums = [part.sums_at(threshold, None, quantities) for part in parts]
     each = [own | interval_values(part.counts, _Z) for own, part in zip(sums, parts, strict=True)]
     scope = sample.scope(
         {name: np.array([own[name] for own in each]) for name in each[0]},
-        interval_definitions(sample.shape._replace(reviewing=reviewing), part=True),
-        reviewing,
+        interval_definitions(sample.shape, part=True),
     )
-    rates = ["flag_rate", *["review_rate"] * reviewing]
+    rates = ["flag_rate"]
     rates += [rate + end for rate in CHARTED_RATES for end in ("", "_low", "_high")]
     figures = list(map(headline, parts))
     places = list(history.parts)
@@ -172,9 +167,3 @@ def history_table(
     departures = with_gaps(map(", ".join, history.departures()), "")
     columns |= {"psi": with_gaps(history.psi), "marked": list(map(bool, departures))}
     return Table(columns | {"departs_in": departures})
-
-
-def period_table(sample: Sample, period: Column, threshold: float, every: Any, data: Any) -> Table:
-    history, quantities = History.of(sample, period, every, data), summed_for_table(sample)
-    sums = [part.sums_at(threshold, None, quantities) for part in history.parts.values()]
-    return history_table(history, sample, sums)

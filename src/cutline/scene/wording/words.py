@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ..core.metrics.catalog import ALL_METRICS
+from ...core.metrics.catalog import ALL_METRICS
 
 Subject: TypeAlias = Literal["flagged", "passed"]
 

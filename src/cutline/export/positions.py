@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from ..core.decision import Decision
 from ..core.progress import Job, finish
 from ..core.search.search import best
 from ..core.types import Floats
-from .codec import encode
-from .cuts import Cuts
-from .disclosure import disclosed
-from .model import PRESETS, Model
-from .simulated import read_simulation, simulated_model
-from .sliders import Sliders, slider_steps
-from .stage import Stage
+from ..scene.codec import encode
+from ..scene.features.sliders import Sliders, slider_steps
+from ..scene.model import PRESETS, Model
+from ..scene.privacy import disclosed
+from ..scene.simulated import read_simulation, simulated_model
+from ..scene.stage import Stage
 
 _ROUND_STOPS = 100
 _SPREAD_STOPS = 70
@@ -52,7 +52,7 @@ def _changes(old: Any, new: Any) -> Any:
     return {"$changed": {k: _changes(old[k], new[k]) for k in new if old[k] != new[k]}}
 
 
-def _scene_at(stage: Stage, cuts: Cuts, simulation: Any) -> Any:
+def _scene_at(stage: Stage, cuts: Decision, simulation: Any) -> Any:
     whole = simulated_model(simulation).with_direction(stage.sample.direction)
     sparse = _Sparse(whole.name, whole.sample, fixed_axis=whole.fixed_axis)
     stage = stage.changed({"simulation": simulation}, sparse)
@@ -61,7 +61,7 @@ def _scene_at(stage: Stage, cuts: Cuts, simulation: Any) -> Any:
     return encode(disclosed(stage, cuts, 0, for_file=True))
 
 
-def positions(stage: Stage, settings: Mapping[str, Any], cuts: Cuts, opening: Any) -> list[Any]:
+def positions(stage: Stage, settings: Mapping[str, Any], cuts: Decision, opening: Any) -> list[Any]:
     """Each position, with how its scene differs from the encoded `opening` one."""
     simulation, panels = settings["simulation"], settings["panels"]
     if simulation is None or (panels is not None and not {"simulation", "controls"} & {*panels}):

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..core.policy import cell_rows
-from ..core.policy.frame_rows import sendable
-from .cuts import Cuts
-from .model import Model
-from .schema import Guard
-from .stage import Feature, Stage
+from ...core.decision import Decision
+from ...core.policy import cell_rows
+from ...core.policy.frame_rows import sendable
+from ..model import Model
+from ..stage import Feature, Stage
 
 _ROWS_A_PAGE = 10
 
@@ -44,14 +43,14 @@ class CellList(Feature):
     def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
         return cls(data)
 
-    def part(self, stage: Stage, guard: Guard | None) -> RowsPart | None:
+    def part(self, stage: Stage) -> RowsPart | None:
         source = stage.sample.source
         has_rows = (source.rows is not None or source.in_engine) and not stage.settings[
             "simulation"
         ]
-        return RowsPart(_ROWS_A_PAGE) if has_rows and guard is None else None
+        return RowsPart(_ROWS_A_PAGE) if has_rows else None
 
-    def answer(self, stage: Stage, cuts: Cuts, request: Mapping[str, Any]) -> RowsAnswer:
+    def answer(self, stage: Stage, cuts: Decision, request: Mapping[str, Any]) -> RowsAnswer:
         try:
             return self._page(stage, cuts, request)
         except (TypeError, ValueError) as refusal:
@@ -60,7 +59,7 @@ class CellList(Feature):
             cause = f"These rows could not be read: {error!r}"
         return RowsAnswer([], [], 0, error=sendable(cause))
 
-    def _page(self, stage: Stage, cuts: Cuts, request: Mapping[str, Any]) -> RowsAnswer:
+    def _page(self, stage: Stage, cuts: Decision, request: Mapping[str, Any]) -> RowsAnswer:
         page = cell_rows.page_of_rows(
             stage.sample,
             request["cell"],
@@ -73,7 +72,7 @@ class CellList(Feature):
         return RowsAnswer(*page)
 
 
-def _under(stage: Stage, cuts: Cuts, data: Any = None) -> dict[str, Any]:
+def _under(stage: Stage, cuts: Decision, data: Any = None) -> dict[str, Any]:
     """The whole policy, and the widget's data unless the rows know their own."""
     rows, feature = stage.sample.source.rows, stage.feature(CellList)
     if data is None and feature and rows is not None and rows.data is None:
@@ -87,5 +86,5 @@ def _under(stage: Stage, cuts: Cuts, data: Any = None) -> dict[str, Any]:
     }
 
 
-def rows_in(stage: Stage, cuts: Cuts, cell: str, order: cell_rows.Order, data: Any) -> Any:
+def rows_in(stage: Stage, cuts: Decision, cell: str, order: cell_rows.Order, data: Any) -> Any:
     return cell_rows.rows_in(stage.sample, cell, order=order, **_under(stage, cuts, data))

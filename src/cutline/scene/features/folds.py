@@ -5,25 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..core.estimators.estimators import fold_samples
-from ..core.inputs.containers.columns import resolve
-from ..core.ranking.averages import RATES, ranking_figures
-from ..core.table import Table
-from .cuts import Cuts
-from .metric_list import chosen_names
-from .model import Model
-from .safety import Public
-from .schema import Guard
-from .series import Series
-from .stage import Feature, Stage
+from ...core.estimators.estimators import fold_samples
+from ...core.inputs.containers.columns import resolve
+from ..model import Model
+from ..schema import Column, Row, TableView
+from ..series import Series
+from ..stage import Feature, Stage
+from ..tables import figure_columns, metric_column, rate_columns, unshown
+from .comparisons import series_row
 
 _PARTITION = "folds of the rows"
-
-
-@dataclass(frozen=True)
-class FoldsPart:
-    count: Public[int]
-    """With any of them left out of a file, no spread is shown."""
 
 
 def _is_cross_validated(model: Model) -> bool:
@@ -36,7 +27,6 @@ class Folds(Feature):
     """Each row's fold, or its name in an engine. None for the folds of `cv=`."""
 
     name = "folds"
-    part_type = FoldsPart
     keywords = ("folds",)
 
     @classmethod
@@ -94,18 +84,22 @@ class Folds(Feature):
     def series(self, stage: Stage) -> list[Series]:
         return self._of(stage.model)
 
-    def part(self, stage: Stage, guard: Guard | None) -> FoldsPart:
-        return FoldsPart(len(self._of(stage.model)))
+    def tables(self, stage: Stage) -> list[TableView]:
+        def row(fold: Series) -> Row:
+            def precision(live: Stage) -> float:
+                own = next(series for series in live.series if series.key == fold.key)
+                return live.sample_for(own).average_precision
 
-    def tables(self, stage: Stage, cuts: Cuts) -> Mapping[str, Table]:
-        usual = ["flag_rate", *RATES, "fpr", *(["profit_per_row"] * stage.sample.payoffs.given)]
-        names = chosen_names(stage.settings["metrics"]) or usual
+            return series_row(
+                fold, values={"average_precision": stage.headline(precision, fold.key)}
+            )
 
-        def record(series: Series) -> dict[str, Any]:
-            sample = stage.sample_for(series)
-            scope = sample.scope(cuts.sums(series), reviewing=cuts.review_threshold is not None)
-            rates = {name: float(scope[stage.own_metrics.get(name, name)]) for name in names}
-            return {"fold": series.name, "rows": sample.rows, **ranking_figures(sample), **rates}
-
-        folds = [series for series in stage.series if series.role == "fold"]
-        return {"Folds": Table.from_records(map(record, folds))} if folds else {}
+        columns = [
+            *figure_columns(stage, "rows", "auc"),
+            *rate_columns(stage, profit="profit_per_row"),
+            *unshown(Column("average_precision", "", "ratio", "average_precision")),
+        ]
+        if all(column.key != "f1" for column in columns):
+            columns += unshown(metric_column(stage, "f1"))
+        rows = list(map(row, stage.with_role("fold")))
+        return [TableView("Folds", "fold", "Fold", columns, rows)] if rows else []

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from .model import Model
-from .safety import Public
-from .schema import Guard
-from .stage import Feature, Stage
+from ..model import Model
+from ..stage import Feature, Stage
 
 _LABELS = {"separation": "Separation", "n": "Sample size", "overconfidence": "Overconfidence"}
 
@@ -37,7 +35,7 @@ class SliderInfo:
 
 @dataclass(frozen=True)
 class SlidersPart:
-    sliders: Public[list[SliderInfo]]
+    sliders: list[SliderInfo]
 
 
 def slider_steps(simulation: Mapping[str, Any], for_file: bool) -> dict[str, list[float]]:
@@ -60,8 +58,8 @@ class Sliders(Feature):
     def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
         return cls()
 
-    def part(self, stage: Stage, guard: Guard | None) -> SlidersPart | None:
+    def part(self, stage: Stage) -> SlidersPart | None:
         if (simulation := stage.settings["simulation"]) is None:
             return None
-        steps = slider_steps(simulation, bool(guard and guard.for_file))
+        steps = slider_steps(simulation, stage.for_file)
         return SlidersPart([SliderInfo(name, _LABELS[name], steps[name]) for name in steps])

@@ -1,6 +1,5 @@
 """Calibration as a feature: for whichever model's scores are probabilities."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,33 +7,27 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..core.calibration.calibration import Calibration
-from ..core.calibration.probabilities import are_probabilities, check_calibratable
-from ..core.calibration.repair import Repair, repair
-from ..core.checks import check_share
-from ..core.direction import UPWARD
-from ..core.evaluation import Evaluation
-from ..core.installed import require
-from ..core.sample import Sample, face_of, sample_of
-from ..core.table import Table
-from ..core.types import Floats
-from .calibration_curves import (
-    axes_for,
-    binning_of,
-    curves_of,
-    edges_of,
-    repaired_curves,
-    rows_below,
-)
-from .calibration_grades import Graded, auc_test
-from .calibration_schema import CalibrationPart, RepairInfo, Verdict
-from .calibration_tables import CHANGES, expected_table, scores_table
-from .checks import count_or_edges, one_of
-from .cuts import Cuts
-from .model import Model
-from .schema import Columns, Guard
-from .stage import Feature, Setting, Stage
-from .tasks import Task
+from ....core.calibration.calibration import Calibration
+from ....core.calibration.probabilities import are_probabilities, check_calibratable
+from ....core.calibration.repair import Repair, repair
+from ....core.checks import check_share
+from ....core.decision import Decision
+from ....core.direction import UPWARD
+from ....core.evaluation import Evaluation
+from ....core.installed import require
+from ....core.sample import Sample, face_of, sample_of
+from ....core.table import Table
+from ....core.types import Floats
+from ...checks import count_or_edges, one_of
+from ...model import Model
+from ...schema import Columns, TableView
+from ...series import MAIN, Series
+from ...stage import Feature, Setting, Stage
+from ...tasks import Task
+from .curves import axes_for, binning_of, curves_of, edges_of, rows_below
+from .grades import Graded, auc_test
+from .schema import AucTest, CalibrationPart, RepairInfo, Verdict
+from .tables import CHANGES, expected_table, scores_table
 
 METHODS = ("logistic", "isotonic")
 _LINE = ("slope", "intercept")
@@ -103,18 +96,6 @@ def _check_strategy(stage: Stage, strategy: Any) -> str:
     if one_of("strategy", strategy, ("quantile", "uniform", "grades")) == "grades":
         required(stage).raw.reliability(strategy=strategy)
     return str(strategy)
-
-
-def _as_shown(probabilities: Floats) -> Floats:
-    """In full, an isotonic block's rate is a fraction that tells its rows."""
-    return np.array([round(p, 3) if p >= 0.01 else float(f"{p:.2g}") for p in probabilities])
-
-
-def _released(figure: float, sample: Sample, guard: Guard | None) -> float:
-    """To someone who has the scores, a sum over the positives tells which they are if few."""
-    # With no positives at all there is nothing to tell.
-    hidden = guard and sample.ranks.defined and not guard.shows_ranking(sample)
-    return math.nan if hidden else figure
 
 
 @dataclass(frozen=True)
@@ -203,76 +184,77 @@ class Calibrating(Feature):
             task for name, task in tasks.items() if for_file or name == stage.settings["method"]
         ]
 
-    def columns(self, stage: Stage, thresholds: Floats, guard: Guard | None) -> Columns:
+    def columns(self, stage: Stage, series: Series, thresholds: Floats) -> Columns:
         if (calibrated := self.of(stage)) is None:
             return {}
-        sums = stage.sample.counts.sums_at(thresholds, ["score"])
+        sums = series.sample.counts.sums_at(thresholds, ["score"])
         columns: Columns = {}
-        # Only the two classes' total is shown, and apart they would tell a lone row's score.
-        for part in ("score", "score_below"):
+        for part in ("score", "score_below"):  # only the two classes' total is ever shown
             columns |= {f"pos_{part}": sums[f"pos_{part}"] + sums[f"neg_{part}"], f"neg_{part}": 0}
-        for method, fix in calibrated.repairs.items():
-            mapped = fix.recalibrator.predict(thresholds.clip(0, 1))
-            columns[method] = _as_shown(mapped) if guard and guard.min_group > 1 else mapped
+        for method, fix in calibrated.repairs.items() if series.key == MAIN else ():
+            columns[method] = fix.recalibrator.predict(thresholds.clip(0, 1))
         return columns
 
-    def part(self, stage: Stage, guard: Guard | None) -> CalibrationPart | None:
+    def _findings(self, stage: Stage) -> tuple[Verdict, dict[str, float], AucTest | None]:
+        raw, sample, reference = required(stage).raw, stage.model.sample, self.reference_auc
+        figures = {name: getattr(raw, name) for name in (*_FIGURES, "certain_and_wrong")}
+        return (
+            Verdict(raw.test.finding, raw.test.reason, raw.on_average, raw.test.p_value),
+            figures | {"gini": 2 * sample.ranks.auc - 1},
+            None if reference is None else auc_test(sample, reference),
+        )
+
+    def part(self, stage: Stage) -> CalibrationPart | None:
         if (calibrated := self.of(stage)) is None:
             return None
-        model, settings, raw = stage.model, stage.settings, calibrated.raw
-
-        def released(figure: float) -> float:
-            return _released(figure, model.sample, guard)
-
+        model, settings = stage.model, stage.settings
         repairs = {
             method: RepairInfo(
-                repaired_curves(stage, fix, guard),
-                {name: released(getattr(fix.after, name)) for name in _LINE},
-                {n: (released(getattr(fix, n)[0]), released(getattr(fix, n)[1])) for n in CHANGES},
+                curves_of(fix.after, *binning_of(stage, repaired=True)),
+                {name: getattr(fix.after, name) for name in _LINE},
+                {name: tuple(getattr(fix, name)) for name in CHANGES},
                 fix.verdict,
                 fix.measured_on,
                 fix.cross_fitted,
             )
             for method, fix in calibrated.repairs.items()
         }
-        allowed = guard.stops if guard and guard.min_group > 1 else None
-        shown = curves_of(raw, *binning_of(stage), allowed)
-        every, name, segment = [shown, *(fix.curves for fix in repairs.values())], None, None
-        if not guard and (name := settings["segment"]) is not None:
-            part = model.segments.get(settings["segment_by"], {}).get(name)
-            if part and part.rows:
-                segment = name, curves_of(face_of(Calibration, part), *binning_of(stage))
-                every.append(segment[1])
+        shown = curves_of(calibrated.raw, *binning_of(stage))
+        every, segment = [shown, *(fix.curves for fix in repairs.values())], None
+        part = model.segments.get(settings["segment_by"], {}).get(settings["segment"])
+        if part and part.rows:
+            segment = settings["segment"], curves_of(face_of(Calibration, part), *binning_of(stage))
+            every.append(segment[1])
         x, y = axes_for(model.axis, every)
-        figures = {n: getattr(raw, n) for n in _FIGURES} | {"gini": 2 * model.sample.ranks.auc - 1}
-        graded, reference = self.graded.get(model.name), self.reference_auc
+        verdict, figures, tested = stage.headline(self._findings, MAIN)
+        graded = self.graded.get(model.name)
         return CalibrationPart(
             x=x,
             y=y,
-            verdict=Verdict(raw.test.finding, raw.test.reason, raw.on_average, raw.test.p_value),
-            figures={name: released(figure) for name, figure in figures.items()}
-            | {"certain_and_wrong": raw.certain_and_wrong},
+            verdict=verdict,
+            figures=figures,
             raw=shown,
             repairs=repairs,
             errors={method: task.error for method, task in calibrated.tasks.items() if task.error},
-            backtest=graded.info(guard, stage.words.positives) if graded else None,
-            auc_test=None if reference is None else auc_test(model.sample, reference, released),
+            backtest=graded.info(stage.words.positives) if graded else None,
+            auc_test=tested,
             segment=segment,
         )
 
-    def tables(self, stage: Stage, cuts: Cuts) -> Mapping[str, Table]:
+    def tables(self, stage: Stage) -> list[TableView]:
+        return [expected_table(stage.words)] if self.of(stage) else []
+
+    def part_tables(self, stage: Stage, cuts: Decision) -> Mapping[str, Table]:
         if (calibrated := self.of(stage)) is None:
             return {}
-        raw, (bins, strategy) = calibrated.raw, binning_of(stage)
-        graded, fix = (
-            self.graded.get(stage.model.name),
-            calibrated.repairs.get(stage.settings["method"]),
-        )
-        tables = {"Back-test": graded.table} if graded else {}
-        tables["Reliability"] = raw.reliability(bins, strategy=strategy)
-        if not stage.cuts_by_segment:
-            tables["Expected and observed"] = expected_table(stage.model.sample, cuts)
-        return tables | {"Before and after": scores_table(raw, fix)}
+        graded = self.graded.get(stage.model.name)
+        fix = calibrated.repairs.get(stage.settings["method"])
+        bins, strategy = binning_of(stage, repaired=fix is not None)
+        shown = fix.after if fix else calibrated.raw
+        return ({"Back-test": graded.table} if graded else {}) | {
+            "Reliability": shown.reliability(bins, strategy=strategy),
+            "Before and after": scores_table(calibrated.raw, fix),
+        }
 
 
 def chosen_recalibrator(stage: Stage) -> Any:

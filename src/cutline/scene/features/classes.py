@@ -4,46 +4,40 @@ A scene counts every class but the one in focus at its own threshold. The averag
 that one's matrix, with the others' totals as constants, so they follow a drag with no kernel.
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
-from ..core.calibration.calibration import Calibration
-from ..core.counts.counts import Quantity
-from ..core.metrics.cells import CELLS
-from ..core.metrics.formulas import Scope
-from ..core.ranking import averages
-from ..core.sample import Sample, face_of
-from ..core.search.goals import UnreachableGoal
-from ..core.search.search import best
-from ..core.table import Table
-from ..core.types import Floats
-from .calibration import Calibrating
-from .cuts import Cuts
-from .goals import CONFIDENCE
-from .model import Model
-from .safety import Aggregate, Public, Safe
-from .schema import Definitions, Guard
-from .stage import Feature, Stage
-
-_GUARDED = Safe(
-    "Built under the guard, which blanks small classes and leaves them out of averages."
-)
+from ...core.calibration.calibration import Calibration
+from ...core.decision import Decision
+from ...core.metrics.cells import CELLS
+from ...core.metrics.formulas import Scope
+from ...core.ranking import averages
+from ...core.sample import Sample, face_of
+from ...core.search.goals import UnreachableGoal
+from ...core.search.search import best
+from ...core.table import Table
+from ...core.types import Floats
+from ..goals import CONFIDENCE
+from ..model import Model
+from ..schema import Definitions
+from ..stage import Feature, Stage
+from .calibration.feature import Calibrating
 
 
 @dataclass(frozen=True)
 class ClassesPart:
-    names: Public[list[str]]
-    thresholds: Public[Floats]
+    names: list[str]
+    thresholds: Floats
     """Those that the rates are for. The class in focus has neither: the page counts it."""
-    figures: Annotated[dict[str, Floats], _GUARDED]
-    averages: Annotated[dict[str, Definitions], _GUARDED]
+    figures: dict[str, Floats]
+    averages: dict[str, Definitions]
     """Macro and micro, as formulas on the matrix of the class in focus."""
-    left_out: Aggregate[int]
+    doubts: Floats
+    """In a file, how far off each class's rates may be. 0 where they are exact."""
 
 
 @dataclass(frozen=True)
@@ -64,10 +58,6 @@ def opening_thresholds(stage: Stage) -> dict[str, float]:
         return float(sample.counts.thresholds_for(np.inf if upper else -np.inf)[0])
 
     return {name: opening(name, model.sample) for name, model in stage.models.items()}
-
-
-def _as_shown(name: str, figure: float) -> float:
-    return float(f"{figure:.2g}") if name == "ece" and figure < 0.01 else round(float(figure), 3)
 
 
 def _refuse(argument: str, way_out: str = "Pick one with pos_label=.") -> None:
@@ -127,55 +117,36 @@ class ClassOverview(Feature):
         each, pooled = self._calibration
         return self._ranking | {"ece": each}, self._pooled | {"ece": pooled}
 
-    def _counted(self, stage: Stage, quantity: Quantity = "weight") -> Scope:
-        """Every class's matrix at the stage's thresholds, in weights or in rows."""
+    def _counted(self, stage: Stage) -> Scope:
+        """Every class's matrix at the stage's thresholds."""
 
         def count() -> Scope:
-            cuts = (stage.settings["thresholds"][name] for name in stage.models)
-            each = [
-                s.counts.sums_at(t, [quantity]) for s, t in zip(self.samples, cuts, strict=True)
-            ]
-            sums = {n.replace(quantity, "weight"): np.array([s[n] for s in each]) for n in each[0]}
-            return self.samples[0].scope(sums)
+            cuts = stage.settings["thresholds"]
+            each = [m.sample.counts.sums_at(cuts[n], ["weight"]) for n, m in stage.models.items()]
+            return stage.model.sample.scope({n: np.array([s[n] for s in each]) for n in each[0]})
 
-        return stage.once((ClassOverview, quantity), count)
+        return stage.once(ClassOverview, count)
 
-    def _too_small(self, stage: Stage, guard: Guard) -> Any:
-        """Classes whose figures would tell of a few rows, or of a few rows' weights."""
-        tp, fp, fn, tn = (self._counted(stage, "rows")[cell] for cell in ("tp", "fp", "fn", "tn"))
-        few = [(size > 0) & (size < guard.min_group) for size in (tp + fn, fp + tn)]
-        return np.any([*few, guard.small_groups(tp, fp), guard.small_groups(fn, tn)], axis=0)
-
-    def part(self, stage: Stage, guard: Guard | None) -> ClassesPart:
+    def part(self, stage: Stage) -> ClassesPart:
         names, counted = list(stage.models), self._counted(stage)
         in_focus = np.arange(len(names)) == names.index(stage.model.name)
-        hidden = ~in_focus & (self._too_small(stage, guard) if guard else False)
-        others = ~(hidden | in_focus)
-        still, pooled = self._still(stage)
-        ranking = {name: np.where(hidden, np.nan, v) for name, v in still.items()}
-        own = stage.model.sample
-        is_withheld = bool(guard and own.ranks.defined and not guard.shows_ranking(own))
-        ranking |= {n: np.where(in_focus & is_withheld, np.nan, ranking[n]) for n in pooled}
-        rates = {name: np.where(others, counted[name], np.nan) for name in averages.RATES}
+        ranking, pooled = stage.headline(self._still)
+        rates = {name: np.where(in_focus, np.nan, counted[name]) for name in averages.RATES}
         support: Definitions = {"support": float(np.nansum(ranking["support"]))}
         macro = {name: averages.macro(ranking[name]) for name in pooled}
-        micro = dict.fromkeys(pooled, math.nan) if hidden.any() or is_withheld else pooled
-        if guard and guard.min_group > 1:
-            ranking |= {n: np.array([_as_shown(n, v) for v in ranking[n]]) for n in pooled}
-            macro, micro = ({n: _as_shown(n, v) for n, v in by.items()} for by in (macro, micro))
-        cells = {cell: counted[cell][others] for cell in CELLS}
+        cells = {cell: counted[cell][~in_focus] for cell in CELLS}
         return ClassesPart(
             names,
             np.where(in_focus, np.nan, [stage.settings["thresholds"][name] for name in names]),
             ranking | rates,
             {
                 "Macro average": {**support, **macro, **averages.macro_formulas(rates)},
-                "Micro average": {**support, **micro, **averages.micro_formulas(cells)},
+                "Micro average": {**support, **pooled, **averages.micro_formulas(cells)},
             },
-            int(hidden.sum()),
+            np.zeros(len(names)),
         )
 
-    def tables(self, stage: Stage, cuts: Cuts) -> Mapping[str, Table]:
+    def part_tables(self, stage: Stage, cuts: Decision) -> Mapping[str, Table]:
         counted, now = self._counted(stage), stage.sample.scope_at(cuts.threshold)
         each = {
             "class": list(stage.labels.values()),
@@ -185,11 +156,11 @@ class ClassOverview(Feature):
         }
         overall = (
             {"average": kind.split()[0].lower(), **{n: float(now[t]) for n, t in trees.items()}}
-            for kind, trees in self.part(stage, None).averages.items()
+            for kind, trees in self.part(stage).averages.items()
         )
         return {"Classes": Table(each), "Class averages": Table.from_records(overall)}
 
-    def answer(self, stage: Stage, cuts: Cuts, request: Mapping[str, Any]) -> ClassesAnswer:
+    def answer(self, stage: Stage, cuts: Decision, request: Mapping[str, Any]) -> ClassesAnswer:
         """Each class's best, as the page would find it for that class alone."""
         goal = {name: request.get(name) for name in ("at_least", "at_most", "sign")}
         goal["confidence"] = CONFIDENCE if request.get("confident") else None

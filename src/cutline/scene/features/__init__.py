@@ -1,0 +1,1 @@
+"""What a widget has beyond its plots, one module or folder each."""

@@ -1,0 +1,1 @@
+"""Whether probabilities are true: the reliability plot, repairs, and the back-test."""

@@ -1,0 +1,44 @@
+"""What the optima that the cutoff views mark will be worth on new data, as a feature."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from ...core.search.search import near_best_range
+from ..decision import NEAR_BEST
+from ..goals import expected_if_lower
+from ..model import Model
+from ..stage import Feature, Stage
+
+
+@dataclass(frozen=True)
+class OutlookPart:
+    expected_profit: float | None
+    """What the most profitable cutoff should earn on new data, if that is much less."""
+    expected_ks: float | None
+    near_best: tuple[float, float] | None
+
+
+class Outlook(Feature):
+    name = "outlook"
+    part_type = OutlookPart
+
+    @classmethod
+    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
+        return cls()
+
+    def part(self, stage: Stage) -> OutlookPart | None:
+        if not stage.sample.ranks.defined:
+            return None
+        return stage.headline(lambda live: live.once(Outlook, lambda: _outlook(live)))
+
+
+def _outlook(stage: Stage) -> OutlookPart:
+    sample, step, observed = stage.sample, stage.settings["step"], stage.model.sample
+    ks = stage.model.once(
+        "expected KS", lambda: expected_if_lower(observed, "ks", observed.ranks.ks)
+    )
+    if not sample.payoffs.given:
+        return OutlookPart(None, ks, None)
+    profit = expected_if_lower(sample, "profit", sample.at(stage.optima[0]).profit, step=step)
+    return OutlookPart(profit, ks, near_best_range(sample, NEAR_BEST, step))

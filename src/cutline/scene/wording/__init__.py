@@ -1,0 +1,1 @@
+"""The user's own names, and the sentences that are made of them."""
