@@ -46,6 +46,7 @@ export function Grid({ label, headings, children }: Props) {
       <section
         class="cl-grid-table"
         aria-label={label}
+        data-table={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
         tabIndex={0}
         onScroll={(event) => signalMore(event.currentTarget)}

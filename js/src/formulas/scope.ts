@@ -33,15 +33,39 @@ function apply(operation: string, a: Value, b: Value = 0): Value {
   return typeof b === "number" ? compute(a, b) : b.map((item) => compute(a, item));
 }
 
+/** A number, and how far off it may be: 0 if it is exact. */
+export interface Figure {
+  value: number;
+  doubt: number;
+}
+
+/** Gives a name's value or its formula. A name that it lacks is undefined: NaN. */
+type Finder = (name: string) => Value | Tree | undefined;
+
 export class Scope {
   private readonly known = new Map<string, Value>();
 
-  /** `find` gives a name's value or its formula. A name that it lacks is undefined: NaN. */
-  constructor(readonly find: (name: string) => Value | Tree | undefined) {}
+  /** `shifted` is the same with each estimate moved by its typical error: see state/doubt.ts. */
+  constructor(
+    readonly find: Finder,
+    readonly shifted?: Scope,
+  ) {}
+
+  /** A scope that is made from others, and has their doubts. */
+  static from(scopes: Scope[], finder: (scopes: Scope[]) => Finder): Scope {
+    const hasDoubt = scopes.some(({ shifted }) => shifted);
+    const shifted = hasDoubt ? scopes.map((scope) => scope.shifted ?? scope) : undefined;
+    return new Scope(finder(scopes), shifted && new Scope(finder(shifted)));
+  }
 
   /** The same scope with more values. */
-  with(values: Sums): Scope {
-    return new Scope((name) => values[name] ?? this.find(name));
+  with(values: Record<string, Value | Tree>): Scope {
+    return Scope.from(
+      [this],
+      ([scope]) =>
+        (name) =>
+          values[name] ?? scope.find(name),
+    );
   }
 
   /** The scope of one position in the columns. */
@@ -50,6 +74,14 @@ export class Scope {
       const found = this.find(name);
       return found instanceof Float64Array ? (found[index] ?? Number.NaN) : found;
     });
+  }
+
+  figure(tree: Tree): Figure {
+    const value = this.number(tree);
+    const doubt = this.shifted && !Number.isNaN(value) ? this.shifted.number(tree) - value : 0;
+    // Estimates that add up to an exact number do so only to within rounding.
+    const isExact = Math.abs(doubt) <= 1e-9 * Math.max(Math.abs(value), 1);
+    return { value, doubt: isExact ? 0 : Math.abs(doubt) };
   }
 
   number(tree: Tree): number {

@@ -1,6 +1,6 @@
 /** What a saved plot must say, having left the page that says it. */
 
-import { sentenceFor } from "../panels/decision/wording";
+import { sentenceFor } from "../sentences/rule";
 import { useData } from "../state/data";
 import { useDecision } from "../state/decision";
 import { useHost } from "../state/host";

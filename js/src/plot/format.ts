@@ -40,6 +40,21 @@ export function show(value: number, unit: Unit): string {
   return FORMATS[unit](value);
 }
 
+/** Such as "≈12%": rounded to the power of ten that is nearest to how far off it may be. */
+export function estimate(value: number, doubt: number, unit: Unit): string {
+  const size = Math.floor(Math.log10(Math.abs(value) || 1));
+  const whole = unit === "count" ? 0 : -8;
+  // No finer than three digits, and no coarser than one, or than a whole percent.
+  const finest = Math.max(unit === "count" ? 0 : size - 2, whole);
+  const coarsest = Math.max(unit === "percent" ? -2 : size, finest);
+  const power = Math.min(Math.max(Math.round(Math.log10(doubt)), finest), coarsest);
+  const rounded = Math.round(value / 10 ** power) * 10 ** power + 0;
+  if (unit === "percent")
+    return `≈${fixed(100 * Math.min(Math.max(rounded, 0), 1), Math.max(-2 - power, 0))}%`;
+  const text = fixed(unit === "count" ? Math.max(rounded, 0) : rounded, Math.max(-power, 0));
+  return `≈${text}${unit === "times" ? "×" : ""}`;
+}
+
 /** A threshold in full: retyping it gives the same counts. */
 export const inFull = (threshold: number) => String(threshold).replace(/^-/, "−");
 

@@ -23,7 +23,7 @@ export interface Data {
   stops: Scope;
   curveOf(series: SeriesInfo): Scope;
   /** Formulas on any sums of a series, reweighted as its relation to the main rows calls for. */
-  scopeOf(series: SeriesInfo, sums: Sums, reviewing?: boolean): Scope;
+  scopeOf(series: SeriesInfo, sums: Sums, reviewing?: boolean, shifted?: Sums | null): Scope;
   metric(name: string): MetricInfo;
 }
 
@@ -76,9 +76,10 @@ export function useDataState({ traits, kernel: { scene } }: Host): Data {
     };
     const whole = withScales(main.higher_is, scene.stops.sums.main, towards(base_rate));
     const scales = { pos_scale: whole.number("pos_scale"), neg_scale: whole.number("neg_scale") };
-    function scopeOf(series: SeriesInfo, sums: Sums, reviewing = false) {
+    function scopeOf(series: SeriesInfo, sums: Sums, reviewing = false, shifted?: Sums | null) {
       const own = series.relation === "part" ? scales : towards(series.base_rate ?? base_rate);
-      return withScales(series.higher_is, sums, own, reviewing);
+      const scope = (given: Sums) => withScales(series.higher_is, given, own, reviewing);
+      return shifted ? new Scope(scope(sums).find, scope(shifted)) : scope(sums);
     }
 
     const curves = new Map<SeriesInfo, Scope>();

@@ -1,28 +1,28 @@
 /** The cuts on screen, and the ways in which people move them. */
 
 import { createContext } from "preact";
-import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Scene, SeriesInfo } from "../host/schema";
+import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Scope } from "../formulas/scope";
+import type { SeriesInfo } from "../host/schema";
 import type { Cuts } from "../host/settings";
 import type { Data } from "./data";
 import type { Host } from "./host";
-import type { Lookup } from "./lookup";
-import { cutFor, lookUp } from "./lookup";
-import type { OpenStops } from "./open";
-import { openStops } from "./open";
-import { nearestOpen } from "./stops";
+import type { CutName, Lookup } from "./lookup";
+import { cutFor, isBySegment, lookUp, withMoved } from "./lookup";
+import { onStop } from "./stops";
 
-export type CutName = "threshold" | "review_threshold";
-
-export interface Decision extends Lookup, OpenStops {
+export interface Decision extends Lookup {
   cuts: Cuts;
   /** The segment whose own cutoff the first handle moves, if any. */
   segment: string | null;
   /** Where each handle stands, the threshold's first. */
   handles: [cut: CutName, value: number][];
-  /** Whether the reader has asked for small steps, at the price of dashes for small segments. */
-  finer: boolean;
-  setFiner(finer: boolean): void;
+  /** The cuts that the page opened with. */
+  opening: Cuts;
+  /** Whether the policy is one threshold for all rows. */
+  isPlain: boolean;
+  /** A series under the whole policy, with the first handle at every stop in turn. */
+  trace(series?: SeriesInfo): Scope;
   move(cut: CutName, value: number): void;
   /** With no kernel to count at a typed number, it moves to a stop, and `snapped` holds it. */
   type(cut: CutName, value: number): void;
@@ -31,41 +31,10 @@ export interface Decision extends Lookup, OpenStops {
   hold(holding: boolean): void;
   dragging: boolean;
   adopt(cuts: Partial<Cuts>): void;
-  require(owner: object, shown: SeriesInfo[] | null): void;
 }
 
 export const DecisionContext = createContext(null as unknown as Decision);
 export const useDecision = () => useContext(DecisionContext);
-
-/** While the caller is on screen, the handles favour stops at which these series are known. */
-export function useWholeStops(series: SeriesInfo[]) {
-  const { require } = useDecision();
-  const [owner, keys] = [useRef(null), series.map(({ key }) => key)];
-  useLayoutEffect(() => {
-    require(owner, series);
-    return () => require(owner, null);
-  }, [JSON.stringify(keys)]);
-}
-
-function useOpenStops({ stops, series }: Scene, { thresholds }: Cuts, segment: string | null) {
-  const [required, setRequired] = useState(new Map<object, SeriesInfo[] | null>());
-  // Under cutoffs by segment there is no matrix without the segments that the handle moves.
-  const own = Object.keys(thresholds ?? {});
-  const moved = series[0].pieces
-    .filter(([name]) => (segment === null ? own.length && !own.includes(name) : name === segment))
-    .map(([, key]) => key);
-  const [finer, setFiner] = useState(false);
-  const found = useMemo(() => {
-    const shown = own.length ? [] : [...required.values()].flatMap((each) => each ?? []);
-    const keys = (ofSegments: boolean) =>
-      shown.flatMap(({ key, role }) => ((role === "segment") === ofSegments ? key : []));
-    const needed = ["main", ...moved];
-    return openStops(stops, { needed, held: keys(true), wanted: keys(false) }, finer);
-  }, [stops, required, JSON.stringify(moved), !own.length, finer]);
-  const require = (owner: object, shown: SeriesInfo[] | null) =>
-    setRequired((before) => new Map(before).set(owner, shown));
-  return { ...found, require, finer, setFiner };
-}
 
 export function useDecisionState({ traits, set, kernel, latest }: Host, data: Data): Decision {
   const { scene, upward, outdated } = data;
@@ -88,7 +57,23 @@ export function useDecisionState({ traits, set, kernel, latest }: Host, data: Da
       ? traits.segment
       : null;
   const lookup = lookUp(data, kernel.exact, cuts);
-  const reach = useOpenStops(scene, cuts, segment);
+  const [opening] = useState(cuts);
+  const isPlain = cuts.review_threshold === null && !isBySegment(cuts) && segment === null;
+  // What a plot draws stays the same, and is not drawn again, while the first handle moves.
+  const others = withMoved(cuts, segment === null ? "threshold" : { segment }, 0, upward);
+  const heldCuts = JSON.stringify([
+    { ...others, review_threshold: cuts.review_threshold },
+    segment,
+  ]);
+  const trace = useMemo(() => {
+    const traces = new Map<SeriesInfo, Scope>();
+    return (series = data.main) => {
+      if (isPlain || series.relation === "same") return data.curveOf(series);
+      if (!traces.has(series))
+        traces.set(series, lookup.along(segment === null ? "threshold" : { segment }, series));
+      return traces.get(series) as Scope;
+    };
+  }, [data, isPlain || heldCuts, isPlain || kernel.exact]);
   const waiting = outdated || lookup.pending;
   useEffect(() => void (waiting && kernel.probe()), [waiting]);
 
@@ -109,9 +94,8 @@ export function useDecisionState({ traits, set, kernel, latest }: Host, data: Da
   }
 
   async function type(cut: CutName, typed: number) {
-    const stop = scene.stops.thresholds[nearestOpen(scene, reach.open, typed)];
-    const isInFile = !cuts.thresholds && lookup.alone(typed).number("pos_weight_below") >= 0;
-    if (kernel.live || stop === typed || isInFile) return move(cut, typed);
+    const stop = onStop(scene, typed);
+    if (kernel.live || stop === typed) return move(cut, typed);
     move(cut, stop);
     setSnapped({ typed, stop });
     // The kernel may only have been busy since the widget appeared.
@@ -134,7 +118,9 @@ export function useDecisionState({ traits, set, kernel, latest }: Host, data: Da
   const isSnapped = snapped && handles.some(([, value]) => value === snapped.stop);
   return {
     ...lookup,
-    ...reach,
+    opening,
+    isPlain,
+    trace,
     cuts,
     segment,
     handles,

@@ -1,6 +1,6 @@
 /** Finding things among the stops. */
 
-import { bisectCenter, bisectLeft, least } from "d3-array";
+import { bisectCenter, bisectLeft } from "d3-array";
 import type { Scope } from "../formulas/scope";
 import type { MetricInfo, Scene, StopTable } from "../host/schema";
 import type { Data } from "./data";
@@ -19,8 +19,9 @@ export function indexIn(table: StopTable, threshold: number): number {
 export const nearestStop = ({ stops }: Scene, threshold: number) =>
   bisectCenter(stops.thresholds, threshold);
 
-export const nearestOpen = ({ stops }: Scene, open: number[], threshold: number) =>
-  least(open, (stop) => Math.abs(stops.thresholds[stop] - threshold)) as number;
+/** The stop nearest to a threshold. */
+export const onStop = (scene: Scene, threshold: number) =>
+  scene.stops.thresholds[nearestStop(scene, threshold)];
 
 /** The highest value's index; of equals, the one that flags fewest. -1 if none is defined. */
 function highest(values: Float64Array, { scene, upward }: Data): number {
@@ -31,25 +32,23 @@ function highest(values: Float64Array, { scene, upward }: Data): number {
   return upward ? values.findLastIndex(isBest) : values.findIndex(isBest);
 }
 
-/** The best of the `open` stops within a limit, or the one that comes nearest to the limit. */
-export function bestStop(
-  data: Data,
-  stops: Scope,
-  metric: MetricInfo,
-  limit?: Limit,
-  open?: number[],
-) {
-  const values = stops.column(metric.tree, data.scene.stops.thresholds.length);
-  const merit = new Float64Array(values.length).fill(Number.NaN);
-  for (const stop of open ?? values.keys()) merit[stop] = values[stop] * metric.sign;
-  if (!limit) return { index: highest(merit, data), reached: true };
-  const margin = stops
-    .column(limit.metric.tree, merit.length)
-    .map((value, index) => limit.sign * (value - limit.bound) + 0 * merit[index]);
-  const slack = data.scene.limit_rounding * (Math.abs(limit.bound) || 1);
-  const index = highest(
-    merit.map((value, place) => (margin[place] >= -slack ? value : Number.NaN)),
-    data,
-  );
-  return { index: index < 0 ? highest(margin, data) : index, reached: index >= 0 };
+/** How far inside a limit a value is, relative to the bound. Below zero, it breaks the limit. */
+export const marginOf = ({ scene }: Data, { sign, bound }: Limit, value: number) =>
+  (sign * (value - bound)) / (Math.abs(bound) || 1) + scene.limit_rounding;
+
+/** The best stop within some limits, or else the one that comes nearest to them. */
+export function bestStop(data: Data, stops: Scope, metric: MetricInfo, limits: Limit[] = []) {
+  const count = data.scene.stops.thresholds.length;
+  const merit = stops.column(metric.tree, count).map((value) => value * metric.sign);
+  const nearness = merit.map((value) => 0 * value);
+  for (const limit of limits) {
+    stops.column(limit.metric.tree, count).forEach((value, stop) => {
+      nearness[stop] += Math.min(marginOf(data, limit, value), 0);
+    });
+  }
+  const allowed = merit.map((value, stop) => (nearness[stop] === 0 ? value : Number.NaN));
+  const reached = allowed.some(Number.isFinite);
+  const values = reached ? allowed : nearness;
+  const index = highest(values, data);
+  return { index, reached, worth: values[index] };
 }

@@ -83,7 +83,6 @@ export function CalibrationWidget() {
         // With no row of controls there is no drawer, so its tables go beside the plot.
         aside={!shows("controls") && shows("metrics") && details}
         metrics={["precision", "recall", ...(hasPayoff ? ["flag_rate", "profit"] : [])]}
-        rates={["flag_rate", "precision", "recall"]}
         controls={<BinControls />}
         drawers={{
           Details: (

@@ -2,7 +2,7 @@ import { RankingFigures } from "../panels/chrome/Figures";
 import { Distributions } from "../panels/curves/Distributions";
 import { useViews, ViewPlot, ViewTabs } from "../panels/curves/views";
 import { BaseRate } from "../panels/decision/BaseRate";
-import { usualRates } from "../panels/decision/wording";
+import { usualRates } from "../sentences/rule";
 import { useData } from "../state/data";
 import { useHost } from "../state/host";
 import { Layout } from "./Layout";
@@ -20,7 +20,6 @@ export function KSCutoffPicker() {
       plot={<ViewPlot view={view} main={!shows("distributions")} />}
       distributions={<Distributions />}
       metrics={[...rates, lending ? "ks" : "flagged", hasPayoff ? "profit" : "lift"]}
-      rates={rates}
       optima={["ks"]}
       controls={<BaseRate />}
       forPolicy

@@ -3,8 +3,13 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { Controls } from "../panels/chrome/Controls";
-import { Notes } from "../panels/chrome/Notes";
-import { DirectionNotice, PayoffNotice, ProposalNote } from "../panels/chrome/Notices";
+import { EstimateNote, Notes } from "../panels/chrome/Notes";
+import {
+  DirectionNotice,
+  PayoffNotice,
+  ProposalNote,
+  SmallSampleNotice,
+} from "../panels/chrome/Notices";
 import { Simulation } from "../panels/chrome/Simulation";
 import { Details } from "../panels/compare/Details";
 import { CellRows } from "../panels/decision/CellRows";
@@ -21,9 +26,8 @@ interface Props {
   figures: ComponentChildren;
   plot: ComponentChildren;
   distributions: ComponentChildren;
-  /** The metrics to list when the user has not chosen, and the rates for comparison tables. */
+  /** The metrics to list when the user has not chosen. */
   metrics: string[];
-  rates: string[];
   controls?: ComponentChildren;
   drawers?: Record<string, ComponentChildren>;
   forPolicy?: boolean;
@@ -74,6 +78,7 @@ export function Layout(parts: Props) {
         <PresentButton />
       </div>
       <DirectionNotice />
+      <SmallSampleNotice />
       <PayoffNotice />
       {shows("figures") && parts.verdict}
       {(shows("rule") || shows("metrics")) && <Sentence />}
@@ -96,8 +101,9 @@ export function Layout(parts: Props) {
           {parts.controls}
         </Controls>
       )}
-      {shows("details") && !inReport && <Details rates={parts.rates} />}
+      {shows("details") && !inReport && <Details />}
       <Notes />
+      <EstimateNote />
       {!inReport && <ProposalNote />}
     </div>
   );

@@ -31,7 +31,6 @@ export function ROCExplorer() {
         "accuracy",
         "baseline_accuracy",
       ]}
-      rates={["flag_rate", "precision", "recall", "fpr"]}
       controls={!scene.parts.classes && <BaseRate />}
       goal={{ best: "recall", limited: "precision", side: "least", bound: 0.5 }}
     />

@@ -99,7 +99,6 @@ export function BackTest({ calibration }: { calibration: CalibrationPart }) {
         light follows the adjusted p, which is the binomial p allowing for the number of grades:
         amber at 0.05 or less, red at 0.01. Green means only that no excess was shown.
         {traits.base_rate && " The back-test describes the rows as observed."}
-        {test.merged && " Neighbouring grades are joined where they would tell about a few rows."}
       </p>
     </div>
   );

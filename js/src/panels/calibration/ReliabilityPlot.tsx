@@ -13,7 +13,8 @@ import { clamp, makeScale } from "../../plot/scale";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { PointHandles, useDragToNearest, useNear } from "../curves/handle";
+import { onStop } from "../../state/stops";
+import { PointHandles, useDragToNearest } from "../curves/handle";
 import { ScoreMarks } from "../curves/marks";
 import { isSelected } from "../curves/overlays";
 
@@ -52,8 +53,7 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
   const { x: xAxis, y: yAxis, raw, repairs } = calibration;
   const { traits } = useHost();
   const { scene } = useData();
-  const { handles, pending } = useDecision();
-  const near = useNear();
+  const { handles, pending, alone, locate } = useDecision();
   const method = traits.method as string;
   const selected = scene.series.find((series) => isSelected(series, traits));
   const whole = useFrame(xAxis, yAxis);
@@ -144,7 +144,9 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
   // A threshold is a raw score. On a repaired curve it lies at its repaired probability.
   const mapped = repair && (scene.stops.sums.main[method] as Float64Array);
   const probability = (cut: number) =>
-    mapped && !Number.isNaN(cut) ? near(cut).number(method) : cut;
+    mapped && !Number.isNaN(cut)
+      ? alone(locate(cut)[1] < 0 ? onStop(scene, cut) : cut).number(method)
+      : cut;
   const place = (cut: number) => frame.x(probability(cut));
   const drag = useDragToNearest((stop, x) => {
     const places = mapped ?? scene.stops.thresholds;

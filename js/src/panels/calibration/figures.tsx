@@ -10,7 +10,9 @@ import { capitalized, pValue, show } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { useTable } from "../../state/tables";
 import { Figure } from "../chrome/Figures";
+import { Table } from "../tables/Table";
 
 interface Props {
   calibration: CalibrationPart;
@@ -81,9 +83,6 @@ export function Verdict({ calibration }: Props) {
         </>
       )}
       {!calibration.backtest && <AucVerdict calibration={calibration} />}{" "}
-      {(repair?.curves ?? calibration.raw).joined && (
-        <span class="cl-caption">Some bins are joined here, to keep a few rows private.</span>
-      )}
       <span class="cl-warning">
         {errors[method]}
         {useHost().traits.base_rate && " Calibration describes the rows as observed."}
@@ -93,30 +92,7 @@ export function Verdict({ calibration }: Props) {
 }
 
 /** What the raw probabilities expect on each side of the threshold, and what happened. */
-function Expected() {
-  const { words } = useData();
-  const { now, pending } = useDecision();
-  const observed = now.with({ pos_scale: 1, neg_scale: 1 });
-  const row = (label: string, ...names: string[]) => (
-    <tr>
-      <th scope="row">{label}</th>
-      {names.map((name) => (
-        <td data-count={name} {...exactly(observed.number(name), pending)}>
-          {reading(observed.number(name), "count", pending)}
-        </td>
-      ))}
-    </tr>
-  );
-  return (
-    <Grid
-      label="Expected and observed"
-      headings={[capitalized(words.positives), words.flag.heading, words.let_pass.heading]}
-    >
-      {row("Expected from raw scores", "flagged_expected", "approved_expected")}
-      {row("Observed", "tp", "fn")}
-    </Grid>
-  );
-}
+const Expected = () => <Table table={useTable("Expected and observed")} />;
 
 function Evidence({ calibration: { figures, verdict } }: Props) {
   const part = (name: string) => (

@@ -1,20 +1,21 @@
 /** The figures that describe the whole ranking. */
 import { exactly, reading } from "../../controls/reading";
+import type { Figure as Reading } from "../../formulas/scope";
 import type { Headline } from "../../host/schema";
 import type { Unit } from "../../plot/format";
 import { range } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
 
-export function interval(figures: Headline, name: "auc" | "gini"): string {
+function interval(figures: Headline, name: "auc" | "gini"): string {
   const [low, high] = [figures[`${name}_low`], figures[`${name}_high`]];
-  return Number.isNaN(low) ? "" : `(${range(low, high, "ratio")})`;
+  return Number.isNaN(low) || figures.doubt ? "" : `(${range(low, high, "ratio")})`;
 }
 
 interface Props {
   name: string;
   label: string;
-  value: number;
+  value: Reading | number;
   unit?: Unit;
   note?: string;
   pending?: boolean;
@@ -37,22 +38,28 @@ export function RankingFigures({ names }: { names: string[] }) {
   const { scene, main } = useData();
   const { traits, kernel } = useHost();
   const [{ figures }, { average_precision }] = [main, scene];
+  const rough = (value: number) => ({ value, doubt: figures.doubt });
   const stale = scene.computed_for.base_rate !== traits.base_rate;
   return names.map((name) => {
-    if (name === "ks") return <Figure name={name} label="KS" value={figures.ks} />;
+    if (name === "ks") return <Figure name={name} label="KS" value={rough(figures.ks)} />;
     if (name === "auc" || name === "gini") {
       return (
         <Figure
           name={name}
           label={name === "auc" ? "AUC" : "Gini"}
-          value={figures[name]}
+          value={rough(figures[name])}
           note={interval(figures, name)}
         />
       );
     }
     return (
       (!stale || kernel.live) && (
-        <Figure name={name} label="Average precision" value={average_precision} pending={stale} />
+        <Figure
+          name={name}
+          label="Average precision"
+          value={rough(average_precision)}
+          pending={stale}
+        />
       )
     );
   });

@@ -4,11 +4,12 @@ import type { ComponentChildren } from "preact";
 import { useReading } from "../../controls/reading";
 import { REVIEW_CELLS } from "../../formulas/printer";
 import { cutName, inFull, roughly, show } from "../../plot/format";
+import { howFound, whatMoved } from "../../sentences/search";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { useSearch } from "../../state/search";
-import { nearestOpen } from "../../state/stops";
+import { onStop } from "../../state/stops";
 import { Progress } from "./Progress";
 
 const rows = (count: number) => `${show(count, "count")} row${count === 1 ? "" : "s"}`;
@@ -36,10 +37,9 @@ const Warning = ({ children }: { children: ComponentChildren }) => (
 
 function Pending() {
   const { scene } = useData();
-  const { handles, cuts, locate, open, adopt } = useDecision();
+  const { handles, cuts, locate, adopt } = useDecision();
   const { kernel } = useHost();
-  const toStop = (cut: number) =>
-    locate(cut)[1] < 0 ? scene.stops.thresholds[nearestOpen(scene, open, cut)] : cut;
+  const toStop = (cut: number) => (locate(cut)[1] < 0 ? onStop(scene, cut) : cut);
   const own = Object.entries(cuts.thresholds ?? {});
   const unknown = [...handles, ...own].map(([, cut]) => cut).find((cut) => locate(cut)[1] < 0);
   const stops = {
@@ -51,11 +51,7 @@ function Pending() {
   };
   return (
     <span class="cl-warning" data-pending>
-      {kernel.live
-        ? "Waiting for Python to count"
-        : scene.withheld.proposal
-          ? "There are too few rows to show figures"
-          : "It takes Python to count"}
+      {kernel.live ? "Waiting for Python to count" : "It takes Python to count"}
       {unknown !== undefined && ` at ${inFull(unknown)}`}.{" "}
       {unknown !== undefined && (
         <button type="button" class="cl-link" onClick={() => adopt(stops)}>
@@ -67,8 +63,9 @@ function Pending() {
 }
 
 function Status() {
-  const { scene, outdated, settled, metric, hasPayoff } = useData();
-  const { pending, snapped, cuts } = useDecision();
+  const data = useData();
+  const { scene, outdated, settled, hasPayoff, words } = data;
+  const { pending, snapped, cuts, now } = useDecision();
   const { traits, kernel } = useHost();
   const { found } = useSearch();
   const read = useReading();
@@ -93,20 +90,28 @@ function Status() {
     return <Warning>{inFull(cuts.threshold)} lies outside the range of the scores.</Warning>;
   if (found?.error) return <Warning>{found.error}</Warning>;
   const isPriced = (cell: string) => cell in traits.payoff || cell in traits.payoff_per_amount;
-  if (hasPayoff && cuts.review_threshold !== null && !REVIEW_CELLS.some(isPriced))
-    return <Warning>Profit counts each reviewed row as 0. Set RP and RN under Payoffs.</Warning>;
-  if (found && !found.exact && !found.needsPython)
-    return `This is the best of the ${show(thresholds.length, "count")} cutoffs in this page.`;
-  if (found?.expected != null) {
-    const { label, unit } = metric(found.metric.name);
+  const isUnpriced = hasPayoff && cuts.review_threshold !== null && !REVIEW_CELLS.some(isPriced);
+  const unpriced = isUnpriced && (
+    <Warning>
+      Profit counts each row {words.review.done} as 0. Give those a value under Payoffs.
+    </Warning>
+  );
+  const isWaiting = found?.needsPython && found.by !== "python";
+  const claims = found && !isWaiting ? [whatMoved(found, data, now), howFound(found, data)] : [];
+  if (unpriced || claims.some(Boolean) || found?.expected != null) {
     return (
-      <span data-expected={found.metric.name} data-value={found.expected}>
-        {label} {read(found.best ?? Number.NaN, unit, false)} here; expect about{" "}
-        {read(roughly(found.expected), unit, false)} on new data. {found.searched}
-      </span>
+      <>
+        {claims.join(" ")}{" "}
+        {found?.expected != null && (
+          <span data-expected={found.metric.name} data-value={found.expected}>
+            {found.metric.label} {read(now.figure(found.metric.tree), found.metric.unit)} here;
+            expect about {read(roughly(found.expected), found.metric.unit)} on new data.
+          </span>
+        )}{" "}
+        {unpriced}
+      </>
     );
   }
-  if (found?.searched) return found.searched;
   if (kernel.status === "busy") return "Python is busy, and will catch up.";
   if (kernel.status === "none" && !traits._offline)
     return "Shown as it was saved. Run its cell for every control.";
@@ -114,6 +119,19 @@ function Status() {
   if (!resampled) return null;
   const [from, to] = resampled.cutoff.map((cut) => cutName(cut, scene.grades));
   return `Bracket: the ${resampled.metric === "ks" ? "KS" : "most profitable"} cutoff falls from ${from} to ${to} in 95% of resamples.`;
+}
+
+/** Style shows it only while some figure in the page is an estimate. */
+export function EstimateNote() {
+  const { pooling } = useData().scene;
+  return (
+    pooling && (
+      <p class="cl-caption cl-estimate-note">
+        Figures marked ≈ are estimates: this page holds rows only in groups of {pooling.min_group}{" "}
+        or more, so that no single one can be worked out.
+      </p>
+    )
+  );
 }
 
 export function Notes() {

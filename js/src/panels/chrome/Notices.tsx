@@ -1,11 +1,11 @@
 /** Warnings that what is on screen is probably not what was meant. */
 
 import type { Cell } from "../../formulas/printer";
+import { sentenceFor } from "../../sentences/rule";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { useProposal } from "../../state/proposal";
-import { sentenceFor } from "../decision/wording";
 
 export function KernelNotice() {
   if (useHost().kernel.status !== "lost") return null;
@@ -31,6 +31,18 @@ export function DirectionNotice() {
           Flip: {words.flag.name} {upward ? "low" : "high"} scores
         </button>
       )}
+    </div>
+  );
+}
+
+export function SmallSampleNotice() {
+  const { pooling } = useData().scene;
+  const { traits, kernel } = useHost();
+  if (!pooling?.too_small || (kernel.status !== "none" && !traits._offline)) return null;
+  return (
+    <div class="cl-notice" role="note" data-notice="small">
+      This sample is too small to show in detail: the page holds rows only in groups of{" "}
+      {pooling.min_group} or more. If the rows are not private, pass min_group=1.
     </div>
   );
 }
@@ -62,7 +74,7 @@ export function ProposalNote() {
   };
   return (
     <p class="cl-caption cl-warning cl-proposed" data-proposal>
-      {moved && `Moved from the ${name}: ${sentenceFor(scene, proposed, now).rule}. `}
+      {moved && `Moved from the ${name}: ${sentenceFor(scene, proposed, now).inFull}. `}
       {edited.length > 0 && `You have changed the author’s ${edited.join(" and ")}. `}
       {(moved || edited.length > 0) && (
         <button type="button" class="cl-link" onClick={restore}>

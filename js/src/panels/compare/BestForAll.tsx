@@ -2,9 +2,9 @@
 import { useRef, useState } from "preact/hooks";
 import type { ClassesAnswer } from "../../host/schema";
 import { shortened, show } from "../../plot/format";
+import type { Sought } from "../../state/best";
 import { useData } from "../../state/data";
 import { askedUnder, useHost } from "../../state/host";
-import type { Sought } from "../../state/search";
 import { useSearch } from "../../state/search";
 import { soughtBy } from "../decision/Goal";
 

@@ -1,9 +1,12 @@
 /** Every class at its own threshold. Only the one in focus, and the averages, follow a drag. */
+
+import { mean } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { render } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { saveTable } from "../../controls/csv";
 import { exactly, reading } from "../../controls/reading";
+import type { Figure, Tree } from "../../formulas/scope";
 import type { ClassesPart } from "../../host/schema";
 import type { Unit } from "../../plot/format";
 import { inFull } from "../../plot/format";
@@ -32,14 +35,18 @@ const DRAWN = 100;
 /** In pixels, as in classes.css. */
 const ROW = 25;
 
-const cells = (columns: Column[], figure: (name: string) => number | undefined, pending: boolean) =>
+const cells = (
+  columns: Column[],
+  figure: (name: string) => Figure | number | undefined,
+  pending: boolean,
+) =>
   columns.map(([name, , unit]) => {
     const [value, waits] = [figure(name), pending && RATES.includes(name)];
     const moves = !unit || RATES.includes(name);
     if (value === undefined) return <td />;
     return (
       <td class={moves ? "cl-live" : ""} data-column={name} {...exactly(value, waits)}>
-        <div>{unit ? reading(value, unit, waits) : inFull(value)}</div>
+        <div>{unit ? reading(value, unit, waits) : inFull(value as number)}</div>
       </td>
     );
   });
@@ -48,7 +55,7 @@ export function Classes() {
   const { scene, main } = useData();
   const { now, cuts, pending } = useDecision();
   const { traits, set, kernel } = useHost();
-  const { names, thresholds, figures, averages, left_out } = scene.parts.classes as ClassesPart;
+  const { names, thresholds, figures, averages, doubts } = scene.parts.classes as ClassesPart;
   const [[by, sign], sort] = useState<[string, number]>(["", 1]);
   const box = useRef<HTMLElement>(null);
   const columns = COLUMNS.filter(([name, , unit]) => !unit || name in figures);
@@ -65,6 +72,17 @@ export function Classes() {
   function figureOf(at: number, name: string) {
     if (name === "threshold") return at === focus ? cuts.threshold : wanted[at];
     return at === focus && RATES.includes(name) ? now.number(name) : figures[name][at];
+  }
+
+  function withDoubt(at: number, name: string) {
+    if (!RATES.includes(name)) return figureOf(at, name);
+    return at === focus ? now.figure(name) : { value: figures[name][at], doubt: doubts[at] };
+  }
+
+  /** An average of rates is in doubt by its classes' share. */
+  function average(name: string, tree: Tree): Figure {
+    const { value, doubt } = now.figure(tree);
+    return { value, doubt: doubt + (RATES.includes(name) ? (mean(doubts) ?? 0) : 0) };
   }
 
   function row(at: number) {
@@ -86,7 +104,7 @@ export function Classes() {
             name
           )}
         </th>
-        {cells(columns, (column) => figureOf(at, column), at === focus ? pending : isStale(at))}
+        {cells(columns, (column) => withDoubt(at, column), at === focus ? pending : isStale(at))}
       </tr>
     );
   }
@@ -139,7 +157,7 @@ export function Classes() {
             <th scope="row">{kind}</th>
             {cells(
               columns,
-              (name) => (name in trees ? now.number(trees[name]) : undefined),
+              (name) => (name in trees ? average(name, trees[name]) : undefined),
               pending || stale,
             )}
           </tr>
@@ -182,12 +200,6 @@ export function Classes() {
       {!kernel.live && (
         <p class="cl-caption">
           The plots are for {main.name}. Choosing another class needs the running notebook.
-        </p>
-      )}
-      {left_out > 0 && (
-        <p class="cl-caption">
-          The figures and averages leave out {left_out} {left_out > 1 ? "classes" : "class"} with
-          too few rows to describe here.
         </p>
       )}
     </>

@@ -1,18 +1,16 @@
 /** Who is affected: each segment's approval rate over the reference's, and its error rates. */
 
 import { Select } from "../../controls/choices";
-import { Grid } from "../../controls/Grid";
-import { exactly, reading } from "../../controls/reading";
-import { Scope } from "../../formulas/scope";
+import type { Scope } from "../../formulas/scope";
+import type { Row } from "../../host/schema";
 import { range } from "../../plot/format";
 import { clamp } from "../../plot/scale";
 import { useData } from "../../state/data";
-import { useDecision, useWholeStops } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { RateCells } from "./cells";
-import { ColumnChoice, useSegments } from "./Segments";
+import { useTable } from "../../state/tables";
+import { Table } from "../tables/Table";
+import { ColumnChoice } from "./Segments";
 
-const REFERENCE_VALUES = ["approval_rate", "approval_rate_low", "approval_rate_high"];
 const FOUR_FIFTHS = 0.8;
 const [LEAST, MOST] = [0.4, 1.6];
 
@@ -62,29 +60,26 @@ const RatioAxis = () => (
 );
 
 export function Disparity() {
-  const { scene, metric } = useData();
-  const { of, pending } = useDecision();
+  const { metric } = useData();
   const { traits, set } = useHost();
-  const segments = useSegments();
-  useWholeStops(segments);
-  const named = segments.find(({ name }) => name === traits.reference);
-  const reference =
-    named ??
-    segments.find(({ key }) => scene.parts.disparity?.largest.includes(key)) ??
-    segments[0];
-  if (!reference) return <ColumnChoice />;
-  const intervals = (scope: Scope) =>
-    new Scope(
-      (name) =>
-        scene.parts.disparity?.formulas[+!!scope.find("pos_weight_below_review")][name] ??
-        scope.find(name),
-    );
-  const beside = intervals(of(reference));
-  const values = Object.fromEntries(
-    REFERENCE_VALUES.map((name) => [`reference_${name}`, beside.number(name)]),
-  );
+  const table = useTable("Who is affected");
+  const reference = table.reference as Row;
   const column = /^[-\d.]+$|^(True|False)$/.test(reference.name) ? traits.segment_by : "";
-  const columns = ["approval_rate", "fpr", "fnr"].map(metric);
+  const ends = (row: Row, scope: Scope) =>
+    ["low", "high"].map((end) =>
+      row === reference ? Number.NaN : scope.number(`approval_ratio_${end}`),
+    );
+
+  function picture(row: Row, scope: Scope) {
+    const [[low, high], { value, doubt }] = [ends(row, scope), scope.figure("approval_ratio")];
+    return !Number.isNaN(doubt) && <Ratio ratio={value} low={low} high={high} />;
+  }
+
+  function interval(row: Row, scope: Scope) {
+    const [[low, high], { doubt }] = [ends(row, scope), scope.figure("approval_ratio")];
+    const text = low + doubt >= 0 && (doubt ? "≈" : "") + range(low, high, "rough");
+    return <div class="cl-faint">{row === reference ? "reference" : text}</div>;
+  }
 
   return (
     <>
@@ -93,46 +88,28 @@ export function Disparity() {
         Against {column}
         <Select
           label="Reference segment"
-          options={segments.map(({ name }) => [name, name])}
+          options={table.rows.map(({ name }) => [name, name])}
           value={reference.name}
           onChoose={(name) => set({ reference: name })}
         />
       </div>
-      <Grid
-        label="Who is affected"
-        headings={[
-          "Segment",
-          <RatioAxis />,
-          "Ratio",
-          "95% interval",
-          ...columns.map(({ label }) => label),
+      <Table
+        table={table}
+        extras={[
+          {
+            before: "approval_ratio",
+            heading: <RatioAxis />,
+            class: "cl-ratio-cell",
+            cell: picture,
+          },
+          {
+            before: table.columns[1].key,
+            heading: "95% interval",
+            class: "cl-live",
+            cell: interval,
+          },
         ]}
-      >
-        {segments.map((series) => {
-          const scope = intervals(of(series)).with(values);
-          const ratio = scope.number("approval_ratio");
-          const [low, high] = ["low", "high"].map((end) =>
-            series === reference ? Number.NaN : scope.number(`approval_ratio_${end}`),
-          );
-          return (
-            <tr key={series.key} data-row={series.name}>
-              <th scope="row">{series.name}</th>
-              <td class="cl-ratio-cell">
-                <Ratio ratio={ratio} low={low} high={high} />
-              </td>
-              <td class="cl-live" data-column="approval_ratio" {...exactly(ratio, pending)}>
-                <div>{reading(ratio, "rough", pending)}</div>
-              </td>
-              <td class="cl-live" data-interval={`${low} ${high}`}>
-                <div class="cl-faint">
-                  {series === reference ? "reference" : low >= 0 && range(low, high, "rough")}
-                </div>
-              </td>
-              <RateCells columns={columns} scope={scope} />
-            </tr>
-          );
-        })}
-      </Grid>
+      />
       <p class="cl-caption">
         Each segment’s {metric("approval_rate").label.toLowerCase()} over that of {column}{" "}
         {reference.name}. The dashed line is at four fifths.

@@ -1,45 +1,36 @@
 /** The same policy on other rows. */
-import { Grid } from "../../controls/Grid";
+import type { SeriesInfo } from "../../host/schema";
 import { show } from "../../plot/format";
 import { useData } from "../../state/data";
-import { useDecision, useWholeStops } from "../../state/decision";
-import type { TableProps } from "./cells";
-import { CommonCutoffNote, swatch, useColumns } from "./cells";
-import { SeriesRow, seriesHeadings } from "./SeriesRow";
+import { useDecision } from "../../state/decision";
+import { isBySegment } from "../../state/lookup";
+import { useTable } from "../../state/tables";
+import { Swatch } from "../curves/marks";
+import { Table } from "../tables/Table";
 
-export function Holdouts({ rates }: TableProps) {
+export function Holdouts() {
   const { scene, main } = useData();
-  const { cuts, of } = useDecision();
+  const { cuts } = useDecision();
+  const table = useTable("Holdout");
   const holdouts = scene.series.filter(({ role }) => role === "holdout");
-  const columns = useColumns(rates, "profit_per_row");
-  useWholeStops(holdouts);
-  const ofModel = scene.models.length > 1 && `, ${main.name}`;
-  const followsSegments = holdouts.every(({ pieces }) => pieces.length > 0);
+  const lacksSegments = ({ pieces }: SeriesInfo) =>
+    isBySegment(cuts) && main.pieces.length > 0 && !pieces.length;
   return (
     <>
-      <Grid label="Holdout" headings={seriesHeadings("Sample", columns)}>
-        <SeriesRow
-          series={main}
-          name="First sample"
-          columns={columns}
-          scope={of(followsSegments ? main : { ...main, pieces: [] })}
-        >
-          {swatch(main)} First sample{ofModel}
-        </SeriesRow>
-        {holdouts.map((series) => (
-          <SeriesRow
-            key={series.key}
-            series={series}
-            columns={columns}
-            scope={of(followsSegments ? series : { ...series, pieces: [] })}
-          >
-            {swatch(series)} {series.name}
-            {ofModel}
-            {series.base_rate && <span class="cl-faint"> (reweighted)</span>}
-          </SeriesRow>
-        ))}
-      </Grid>
-      {!followsSegments && cuts.thresholds && <CommonCutoffNote />}
+      <Table
+        table={table}
+        name={(row, label) => (
+          <>
+            <Swatch series={table.seriesOf(row)} /> {label}
+          </>
+        )}
+      />
+      {holdouts.filter(lacksSegments).map(({ name }) => (
+        <p class="cl-caption cl-warning">
+          {name} has no column of segments, so this policy cannot be counted on it. Give segments=
+          as the name of a column that both samples’ data have.
+        </p>
+      ))}
       {holdouts.map(
         ({ key, name }) =>
           (scene.stops.sums[key].unlabelled_weight as number) > 0 && (

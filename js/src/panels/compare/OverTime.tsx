@@ -3,21 +3,21 @@
 import { extent, median } from "d3-array";
 import { useMemo, useState } from "preact/hooks";
 import { Select, Toggle } from "../../controls/choices";
-import { Grid } from "../../controls/Grid";
-import { exactly, reading } from "../../controls/reading";
-import type { PeriodsPart } from "../../host/schema";
+import { reading } from "../../controls/reading";
+import type { Column, PeriodsPart } from "../../host/schema";
 import type { Unit } from "../../plot/format";
-import { capitalized, range, show } from "../../plot/format";
+import { range, show } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { useTable } from "../../state/tables";
+import { Table } from "../tables/Table";
 import { lineOf, PeriodChart } from "./PeriodChart";
 import type { Period, Track } from "./periods";
 import { usePeriods } from "./periods";
 
-type Figure = [title: string, unit: Unit, track: Track];
+type Figure = [key: string, track: Track];
 
-const MARKS: Record<string, string> = { psi: "scores", base_rate: "base rate", gini: "Gini" };
 const USUAL_PSI_LIMIT = 0.1;
 const MOST_NAMED = 3;
 
@@ -29,13 +29,16 @@ function spread(values: Float64Array, sizes: Float64Array, periods: Period[], ma
   return [Math.min(low, 0) * 1.2, high * 1.2];
 }
 
-function Findings({ periods, unit, limit }: { periods: Period[]; unit: string; limit: number }) {
-  const found = Object.entries(MARKS).flatMap(([mark, what]) => {
+function Findings({ periods, part }: { periods: Period[]; part: PeriodsPart }) {
+  const { unit, psi_limit: limit } = part;
+  const found = Object.entries(part.marks).flatMap(([mark, what]) => {
     const names = periods.flatMap(({ marks, series }) => (marks.includes(mark) ? series.name : []));
     const many = `${names.length} ${unit}s, most recently ${names[names.length - 1]}`;
     return names.length ? `${what} in ${names.length > MOST_NAMED ? many : names.join(", ")}` : [];
   });
-  const ringed = periods.some((p) => p.place !== null && p.psi > limit && !p.marks.includes("psi"));
+  const ringed = periods.some(
+    (p) => p.place !== null && (p.row.values.psi as number) > limit && !p.marks.includes("psi"),
+  );
   const unplaced = periods.find(({ place }) => place === null);
   return (
     <p class="cl-caption" data-verdict="periods">
@@ -48,32 +51,29 @@ function Findings({ periods, unit, limit }: { periods: Period[]; unit: string; l
       )}{" "}
       Shading gives 95% intervals. PSI compares a {unit}’s scores with all rows’, and is marked only
       above {limit}.{ringed && ` ○ is above it, but within chance of the usual ${unit}s.`}
-      {unplaced && ` Rows with no ${unit}, not charted: ${show(unplaced.rows, "count")}.`}
+      {unplaced &&
+        ` Rows with no ${unit}, not charted: ${show(unplaced.row.values.rows as number, "count")}.`}
     </p>
   );
 }
 
 export function OverTime() {
-  const { metric, scene } = useData();
+  const part = useData().scene.parts.periods as PeriodsPart;
   const { traits, set } = useHost();
   const { pending } = useDecision();
-  const { unit, periods, rate, rows, labelled, base_rate, gini, psi } = usePeriods();
-  const limit = (scene.parts.periods as PeriodsPart).psi_limit;
+  const table = useTable("Over time");
+  const { periods, rate, rows, labelled, base_rate, gini, psi } = usePeriods(table);
+  const { unit, psi_limit: limit } = part;
   const [pointed, point] = useState<string | undefined>(undefined);
   const [asTable, setAsTable] = useState(false);
   const selected = periods.find(({ series }) => series.name === traits.selected_period);
-  const shown = periods.find(({ key }) => key === pointed) ?? selected;
+  const shown = periods.find(({ row }) => row.name === pointed) ?? selected;
   const select = (period?: Period) =>
     set({ selected_period: period && period !== selected ? period.series.name : null });
 
-  const live = (name: string): Figure => [metric(name).label, "percent", rate(name)];
-  const [approval, bad] = [live("approval_rate"), live("bad_rate")];
-  const [volume, base, ranking, stability]: Figure[] = [
-    ["Rows", "count", rows],
-    ["Base rate", "percent", base_rate],
-    ["Gini", "ratio", gini],
-    ["PSI", "ratio", psi],
-  ];
+  const [approval, bad] = ["approval_rate", "bad_rate"].map((key): Figure => [key, rate(key)]);
+  const [volume, base, ranking, stability] = Object.entries({ rows, base_rate, gini, psi });
+
   const [choice, findings, tops] = useMemo(
     () => [
       <Select
@@ -85,7 +85,7 @@ export function OverTime() {
         value={selected?.series.name ?? ""}
         onChoose={(name) => set({ selected_period: name || null })}
       />,
-      <Findings periods={periods} unit={unit} limit={limit} />,
+      <Findings periods={periods} part={part} />,
       {
         rows: extent(rows[0].filter((_, i) => periods[i].place !== null))[1] ?? 1,
         base: spread(base_rate[0], labelled, periods, "base_rate")[1] || 1,
@@ -95,29 +95,27 @@ export function OverTime() {
     ],
     [base_rate, selected],
   );
-  if (!periods.length) return <p class="cl-caption">Every {unit} is too small to describe here.</p>;
-
-  function chart([title, kind, [values, low, high]]: Figure, top: number, bottom = 0) {
-    const i = periods.indexOf(shown as Period);
-    const [value, from, to] = [values[i], low?.[i] as number, high?.[i] as number];
-    const within = from <= to ? ` (${range(from, to, kind)})` : "";
+  function chart([key, [, low, high]]: Figure, top: number, bottom = 0) {
+    const column = table.view.columns.find((each) => each.key === key) as Column;
+    const [title, kind, i] = [column.label, column.unit as Unit, periods.indexOf(shown as Period)];
+    const value = shown ? table.scopeOf(shown.row, !column.moves).figure(column.formula) : null;
+    const [from, to] = [low?.[i] as number, high?.[i] as number];
+    const within = from <= to && !value?.doubt ? ` (${range(from, to, kind)})` : "";
     return {
       title,
       unit: kind,
       domain: [bottom, top] as [number, number],
       periods,
       shown,
-      readings: shown && [within, ""].map((more) => reading(value, kind, pending) + more),
+      readings: value
+        ? [within, ""].map((more) => reading(value, kind, pending && column.moves) + more)
+        : undefined,
       fixedFor: base_rate,
-      onPoint: (period?: Period) => point(period?.key),
+      onPoint: (period?: Period) => point(period?.row.name),
       onSelect: select,
     };
   }
 
-  const isWithheld = !pending && approval[2][0].every(Number.isNaN);
-  const excuse = isWithheld && "Too few rows to show at this cutoff";
-  const columns = [volume, approval, bad, base, ranking, stability];
-  if (scene.unlabelled) columns.splice(1, 0, ["With an outcome", "count", [labelled]]);
   return (
     <>
       <div class="cl-row cl-wrap cl-table-tools">
@@ -125,47 +123,23 @@ export function OverTime() {
         <Toggle label="Table" on={asTable} onToggle={setAsTable} />
       </div>
       {asTable ? (
-        <Grid
-          label="Over time"
-          headings={[capitalized(unit), ...columns.map(([title]) => title), "Departs in"]}
-        >
-          {periods.map((period, i) => (
-            <tr
-              data-row={period.series.name}
-              class={period === selected ? "cl-selected" : ""}
-              onClick={() => select(period)}
-            >
-              <th scope="row">{period.series.name}</th>
-              {columns.map((figure) => {
-                const [title, kind, [values, low, high]] = figure;
-                const moves = figure === approval || figure === bad;
-                return (
-                  <td
-                    class={moves ? "cl-live" : ""}
-                    data-column={title}
-                    data-interval={low && high && `${low[i]} ${high[i]}`}
-                    {...exactly(values[i], moves && pending)}
-                  >
-                    <div>{reading(values[i], kind, moves && pending)}</div>
-                  </td>
-                );
-              })}
-              <td class="cl-warning">{period.marks.map((mark) => MARKS[mark]).join(", ")}</td>
-            </tr>
-          ))}
-        </Grid>
+        <Table
+          table={table}
+          look={(row) => (row === selected?.row ? "cl-selected" : "")}
+          onChoose={(row) => select(periods.find((period) => period.row === row))}
+          cell={(row, { unit }) =>
+            unit === "text"
+              ? { text: row.texts.departs_in?.replace(/\w+/g, (mark) => part.marks[mark]) ?? "" }
+              : undefined
+          }
+        />
       ) : (
         <div class="cl-periods">
           <PeriodChart
             {...chart(approval, 1)}
-            excuse={excuse}
-            moving={(draw) => lineOf(draw, approval[2], "cl-moving")}
+            moving={(draw) => lineOf(draw, approval[1], "cl-moving")}
           />
-          <PeriodChart
-            {...chart(bad, tops.base)}
-            excuse={excuse}
-            moving={(d) => lineOf(d, bad[2], "cl-moving")}
-          />
+          <PeriodChart {...chart(bad, tops.base)} moving={(d) => lineOf(d, bad[1], "cl-moving")} />
           <PeriodChart
             {...chart(volume, tops.rows)}
             fixed={(draw) => (

@@ -85,8 +85,6 @@ interface Props {
   /** What stays still during a drag, drawn again only when `fixedFor` changes. */
   fixed?(draw: Pen, frame: Frame): ComponentChildren;
   fixedFor: unknown;
-  /** Says why there is nothing to draw. */
-  excuse?: string | false;
   moving?(draw: Pen): ComponentChildren;
   onPoint(period?: Period): void;
   onSelect(period?: Period): void;
@@ -152,9 +150,6 @@ export function PeriodChart(props: Props) {
       </text>
       <g class={shown ? "cl-pointing" : ""}>{backdrop}</g>
       {props.moving?.(draw)}
-      <text class="cl-middle cl-label" x={(x.start + x.end) / 2} y={(y.start + y.end) / 2}>
-        {props.excuse}
-      </text>
       {shown && shown.place !== null && (
         <>
           <path class="cl-line cl-segment" d={`M${x(shown.place)},${y.start}V${y.end}`} />

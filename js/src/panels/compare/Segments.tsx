@@ -1,26 +1,14 @@
 /** The policy in each segment, and each one's own cutoff. */
 
 import { Select, Toggle } from "../../controls/choices";
-import { Grid } from "../../controls/Grid";
-import type { SeriesInfo } from "../../host/schema";
-import { cutName } from "../../plot/format";
+import type { Row } from "../../host/schema";
 import { useData } from "../../state/data";
-import { useDecision, useWholeStops } from "../../state/decision";
+import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { cutFor } from "../../state/lookup";
+import { hasOwn } from "../../state/lookup";
 import { useSearch } from "../../state/search";
-import { isSelected } from "../curves/overlays";
-import type { TableProps } from "./cells";
-import { useColumns } from "./cells";
-import { SeriesRow, seriesHeadings } from "./SeriesRow";
-
-/** The segments of the column that is chosen. */
-export function useSegments(): SeriesInfo[] {
-  const { segment_by } = useHost().traits;
-  return useData().scene.series.filter(
-    ({ role, partition }) => role === "segment" && partition === segment_by,
-  );
-}
+import { useTable } from "../../state/tables";
+import { Table } from "../tables/Table";
 
 export function ColumnChoice() {
   const { traits, set } = useHost();
@@ -87,55 +75,30 @@ function CutoffTools() {
   );
 }
 
-export function Segments({ rates }: TableProps) {
-  const { scene } = useData();
+export function Segments() {
   const { traits, set } = useHost();
   const { cuts } = useDecision();
-  const [segments, columns] = [useSegments(), useColumns(rates)];
-  useWholeStops(segments);
-  const mayHaveOwn = segments.some(({ segment }) => segment !== null);
-  const showsCutoffs = mayHaveOwn && !!cuts.thresholds;
+  const table = useTable("Segments");
+  const isSelected = ({ name }: Row) => name === traits.segment;
   return (
     <>
       <div class="cl-row cl-wrap cl-table-tools">
         <ColumnChoice />
-        {mayHaveOwn && <CutoffTools />}
+        {table.view.columns.some(({ unit }) => unit === "cut") && <CutoffTools />}
       </div>
-      <Grid
-        label="Segments"
-        headings={seriesHeadings("Segment", columns, ...(showsCutoffs ? ["Cutoff"] : []))}
-      >
-        {segments.map((series) => {
-          const selected = isSelected(series, traits);
-          const cut = cutFor(cuts, series.segment);
-          const isOwn = Object.hasOwn(cuts.thresholds ?? {}, series.name);
-          return (
-            <SeriesRow
-              key={series.key}
-              series={series}
-              columns={columns}
-              selected={selected}
-              onClick={() => set({ segment: selected ? null : series.name })}
-              more={
-                showsCutoffs && (
-                  <td
-                    class="cl-live"
-                    data-column="threshold"
-                    data-value={cut}
-                    data-text={scene.grades ? cutName(cut, scene.grades) : undefined}
-                  >
-                    <div class={isOwn ? "" : "cl-faint"}>{cutName(cut, scene.grades)}</div>
-                  </td>
-                )
-              }
-            >
-              <button type="button" class="cl-link" aria-pressed={selected}>
-                {series.name}
-              </button>
-            </SeriesRow>
-          );
-        })}
-      </Grid>
+      <Table
+        table={table}
+        look={(row) => (isSelected(row) ? "cl-selected" : "")}
+        onChoose={(row) => set({ segment: isSelected(row) ? null : row.name })}
+        name={(row, label) => (
+          <button type="button" class="cl-link" aria-pressed={isSelected(row)}>
+            {label}
+          </button>
+        )}
+        cell={({ name }, { unit }) =>
+          unit === "cut" && !hasOwn(cuts, name) ? { class: "cl-live cl-common" } : undefined
+        }
+      />
     </>
   );
 }

@@ -1,57 +1,51 @@
-/** The periods, and their figures as columns with one entry for each. */
-
+/** The "Over time" table as tracks for its charts, with one entry for each period. */
 import { useMemo } from "preact/hooks";
 import { Scope } from "../../formulas/scope";
-import type { PeriodInfo, PeriodsPart, SeriesInfo } from "../../host/schema";
+import type { Row, SeriesInfo } from "../../host/schema";
 import { useData } from "../../state/data";
-import { useDecision, useWholeStops } from "../../state/decision";
+import type { FilledTable } from "../../state/tables";
 
-export interface Period extends PeriodInfo {
+export interface Period {
+  row: Row;
   series: SeriesInfo;
+  /** On the time axis. Null for the rows that have no period. */
+  place: number | null;
+  marks: string[];
 }
 
 /** A figure in each period, with its interval if it has one. */
 export type Track = [values: Float64Array, low?: Float64Array, high?: Float64Array];
 
-export function usePeriods() {
+export function usePeriods({ view, rows, seriesOf, scopeOf }: FilledTable) {
   const data = useData();
-  const { scene } = data;
-  const { of, cuts } = useDecision();
-  const part = scene.parts.periods as PeriodsPart;
-  const periods = useMemo(() => {
-    const byKey = new Map(scene.series.map((series) => [series.key, series]));
-    return part.periods.map((own) => ({ ...own, series: byKey.get(own.key) }) as Period);
-  }, [scene]);
-  useWholeStops(periods.map(({ series }) => series));
+  const periods = useMemo(
+    () =>
+      rows.flatMap((row): Period | [] => {
+        const [series, place] = [seriesOf(row), row.values.place as number | undefined];
+        const marks = row.texts.departs_in?.split(", ").filter(Boolean) ?? [];
+        return series ? { row, series, place: place ?? null, marks } : [];
+      }),
+    [rows],
+  );
 
-  // One scope on columns costs far less than a scope for each period.
-  const scopes = periods.map(({ series }) => of(series));
-  const formulas = part.formulas[+(cuts.review_threshold !== null)];
-  const scope = new Scope((name) => {
-    const found = scopes[0]?.find(name) ?? formulas[name];
-    return typeof found === "number"
-      ? Float64Array.from(scopes, (own) => (own.find(name) as number) ?? found)
-      : found;
-  });
-  const rate = (name: string, from = scope) =>
-    ["", "_low", "_high"].map((end) => from.column(name + end, periods.length)) as Track;
+  function tracks(still: boolean) {
+    // One scope on columns costs far less than a scope for each period.
+    const scopes = periods.map(({ row }) => scopeOf(row, still));
+    const scope = new Scope((name) => {
+      const found = scopes[0]?.find(name);
+      return typeof found === "number"
+        ? Float64Array.from(scopes, (own) => (own.find(name) as number) ?? found)
+        : found;
+    });
+    const declared = (key: string) => view.columns.find((column) => column.key === key);
+    const column = (key: string) => scope.column(declared(key)?.formula ?? key, periods.length);
+    return (key: string) => [key, ...(declared(key)?.interval ?? [])].map(column) as Track;
+  }
 
   const fixed = useMemo(() => {
-    const column = (read: (period: Period) => number) => Float64Array.from(periods, read);
-    const gini = (["gini", "gini_low", "gini_high"] as const).map((name) =>
-      column(({ series }) => series.figures[name]),
-    );
-    return {
-      rows: [column(({ rows }) => rows)] as Track,
-      labelled: column(({ series }) => series.figures.rows),
-      // It needs only the totals, which are known even where the sums at the cutoff are not.
-      base_rate: rate(
-        "base_rate",
-        new Scope((name) => (name.includes("_below") ? 0 : scope.find(name))),
-      ),
-      gini: gini as Track,
-      psi: [column(({ psi }) => psi)] as Track,
-    };
+    const track = tracks(true);
+    const [rows, base_rate, gini, psi] = ["rows", "base_rate", "gini", "psi"].map(track);
+    return { rows, base_rate, gini, psi, labelled: track("sample_rows")[0] };
   }, [data]);
-  return { unit: part.unit, periods, rate, ...fixed };
+  return { periods, rate: tracks(false), ...fixed };
 }

@@ -5,7 +5,7 @@ import { curveLinear, curveStepAfter, curveStepBefore } from "d3-shape";
 import { useMemo, useState } from "preact/hooks";
 import { reading } from "../../controls/reading";
 import type { Scope } from "../../formulas/scope";
-import type { View } from "../../host/schema";
+import type { SeriesInfo, View } from "../../host/schema";
 import { Axes } from "../../plot/Axes";
 import { useFrame, within } from "../../plot/frame";
 import { Legend } from "../../plot/Legend";
@@ -37,7 +37,7 @@ const filled = (ys: Float64Array) =>
 
 export function CurvePlot({ view, main }: ViewProps) {
   const { scene, stops, metric, upward, main: whole } = useData();
-  const { handles, cuts, now, alone, pending } = useDecision();
+  const { handles, isPlain, now, of, alone, pending } = useDecision();
   const { traits } = useHost();
   const [overlays, today] = [useOverlays(view), useCurrent()];
   const [{ y: height }] = view.lines;
@@ -141,11 +141,12 @@ export function CurvePlot({ view, main }: ViewProps) {
       : [x, y];
   }
   // The guides lead to what the whole policy comes to, which a band or segments take off a handle.
-  const isWhole = handles.length > 1 || Object.keys(cuts.thresholds ?? {}).length > 0;
-  const isPlaced = isWhole && !Number.isNaN(now.number(view.x) + now.number(height));
+  const isPlaced = !isPlain && !Number.isNaN(now.number(view.x) + now.number(height));
   const [x, y] = isPlaced ? pixelsOf(now) : at(handles[0][1]);
   const drag = useDragToNearest((i, px, py) => Math.hypot(pixels.x[i] - px, pixels.y[i] - py));
   const inView = ([px, py]: number[]) => frame.x.shows(px) && frame.y.shows(py);
+  const isRunning = ({ role, name }: SeriesInfo) =>
+    role === "rival" && name === scene.parts.current?.model;
   const xMetric = metric(view.x);
 
   return (
@@ -172,19 +173,19 @@ export function CurvePlot({ view, main }: ViewProps) {
         x={{
           ...xMetric,
           label: xMetric.label + (isLog ? ", log scale" : ""),
-          mark: { pixel: x, text: reading(now.number(view.x), xMetric.unit, pending) },
+          mark: { pixel: x, text: reading(now.figure(view.x), xMetric.unit, pending) },
         }}
         y={{
           label: view.y_label,
           unit: view.y_unit,
-          mark: { pixel: y, text: reading(now.number(height), view.y_unit, pending) },
+          mark: { pixel: y, text: reading(now.figure(height), view.y_unit, pending) },
         }}
       />
       {backdrop}
       <Clipped frame={frame}>
         <path class="cl-guide" d={`M${frame.x.start},${y}H${x}V${frame.y.start}`} />
         {overlays.map(({ series, look }) => {
-          const there = alone(handles[0][1], series);
+          const there = isRunning(series) && today ? today : of(series);
           const [ox, oy] = [frame.x(there.number(view.x)), frame.y(there.number(height))];
           return (
             series.overlay !== "faint" &&

@@ -15,10 +15,21 @@ import { useAttention } from "../../state/attention";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { cutFor, isBySegment } from "../../state/lookup";
 import { LineHandle, useDragAlong } from "./handle";
 import { ScoreMarks } from "./marks";
 import { isSelected } from "./overlays";
-import { bars, barWidth, dots, histogram, inPrecision, scoreAxis, styleOf } from "./shapes";
+import {
+  bars,
+  barWidth,
+  dots,
+  histogram,
+  inPrecision,
+  outline,
+  scoreAxis,
+  styleOf,
+  zonePaths,
+} from "./shapes";
 
 export interface Pair {
   pos: number;
@@ -30,42 +41,43 @@ interface Props {
   pair?: Pair;
 }
 
+/** The rows that are drawn, as groups that each have one cutoff: a segment's name, or null. */
 function useLanes(frame: Frame) {
   const { scene, main } = useData();
-  const { segment } = useDecision();
+  const { segment, cuts } = useDecision();
   const { traits } = useHost();
   const selected = scene.series.find((series) => isSelected(series, traits));
   // While a segment's own cutoff is being moved, its rows are the ones to see.
   const [whole, outlined] = segment !== null && selected ? [selected, undefined] : [main, selected];
+  const isInPieces = isBySegment(cuts) && whole.pieces.length > 0;
   return useMemo(() => {
     const [{ x, y }, { scores, stops }, style] = [frame, scene, styleOf(scene)];
     const pitch = (y.start - y.end) / 2;
     const rare = Math.min(main.figures.base_rate, 1 - main.figures.base_rate);
-    return (["neg", "pos"] as const).map((side, row) => {
+    const groups = isInPieces ? whole.pieces : [[whole.segment, whole.key] as const];
+    const lanes = (["neg", "pos"] as const).map((side, row) => {
       const lane = { floor: y.end + pitch * (row + 1), height: pitch - 5 };
-      const running = ({ key }: SeriesInfo) =>
-        stops.sums[key][`${side}_weight_below`] as Float64Array;
-      const outline = (series: SeriesInfo) =>
+      const running = (key: string) => stops.sums[key][`${side}_weight_below`] as Float64Array;
+      const shape = (sums: Float64Array[], { figures }: SeriesInfo) =>
         scores && style !== "histogram"
-          ? bars(running(series), scores, x, lane)
-          : histogram(running(series), stops.thresholds, x, lane, series.figures.rows * rare);
+          ? bars(sums, scores, x, lane)
+          : histogram(sums, stops.thresholds, x, lane, figures.rows * rare);
+      const sums = groups.map(([, key]) => running(key));
       return {
         side,
         ...lane,
-        path: style === "dots" ? "" : outline(whole),
-        dots:
-          scores && style === "dots"
-            ? dots(running(whole), scores, x, lane, main.figures.rows)
-            : [],
-        outlined: outlined && outline(outlined),
+        bars: style === "dots" ? [] : shape(sums, whole),
+        dots: scores && style === "dots" ? dots(sums, scores, x, lane, main.figures.rows) : [],
+        outlined: outlined && outline(shape([running(outlined.key)], outlined), lane),
       };
     });
-  }, [scene, frame, whole, outlined]);
+    return { lanes, groups: groups.map(([name]) => name) };
+  }, [scene, frame, whole, outlined, isInPieces]);
 }
 
 export function Distributions({ pair }: Props) {
   const { scene, words, upward, settled } = useData();
-  const { handles } = useDecision();
+  const { handles, segment, cuts: policy } = useDecision();
   const { dimmed } = useAttention();
   const { intervals } = useHost().traits;
   const { scores } = scene;
@@ -76,9 +88,7 @@ export function Distributions({ pair }: Props) {
     bottom: 20,
   });
   const { x, y } = frame;
-  const clip = useMemo(() => `cl-${Math.random().toString(36).slice(2)}`, []);
-  const lanes = useLanes(frame);
-
+  const { lanes, groups } = useLanes(frame);
   const halfBar = useMemo(
     () => (scores && style === "bars" ? barWidth(scores, x) / 2 + 3 : 0),
     [scene, frame],
@@ -94,10 +104,14 @@ export function Distributions({ pair }: Props) {
   }
 
   const [[, threshold], second] = handles;
-  const review = second && (upward ? Math.min : Math.max)(threshold, second[1]);
-  const cuts =
-    review === undefined ? [threshold] : upward ? [review, threshold] : [threshold, review];
-  const bounds = [0, ...cuts.map(place), frame.width];
+  /** A cutoff and its review threshold, ascending. */
+  function withReview(cut: number) {
+    if (!second) return [cut];
+    return upward ? [Math.min(cut, second[1]), cut] : [cut, Math.max(cut, second[1])];
+  }
+  const cuts = withReview(threshold);
+  const groupCuts = groups.map((name) => withReview(cutFor(policy, name)));
+  const groupPlaces = groupCuts.map((own) => own.map(place));
   const ordered = <T,>(passed: T, reviewed: T, flagged: T) => {
     const zones = second ? [passed, reviewed, flagged] : [passed, flagged];
     return upward ? zones : zones.reverse();
@@ -106,11 +120,13 @@ export function Distributions({ pair }: Props) {
     side === "pos"
       ? ordered<Cell>("fn", "review_pos", "tp")
       : ordered<Cell>("tn", "review_neg", "fp");
-  const zoneOf = (score: number) => cuts.filter((cut) => score >= compared(cut)).length;
+  const zoneOf = ({ score, group }: { score: number; group: number }) =>
+    groupCuts[group].filter((cut) => score >= compared(cut)).length;
   const zones = ordered(words.let_pass, words.review, words.flag).map(({ heading }) =>
     shortened(heading.toLowerCase(), 20),
   );
-  const names = { pos: words.positives, neg: words.negatives };
+  const among = segment === null ? "" : ` in ${shortened(segment, 18)}`;
+  const names = { pos: words.positives + among, neg: words.negatives + among };
   const tags = cuts.map((cut) => ({ x: place(cut), text: cutName(cut, scene.grades), half: 0 }));
   for (const tag of tags) tag.half = 3.65 * tag.text.length + 6;
   const [first, last] = [tags[0], tags[tags.length - 1]];
@@ -122,11 +138,6 @@ export function Distributions({ pair }: Props) {
 
   return (
     <Plot frame={frame} label="Score distributions" kind="score" drag={useDragAlong(frame, place)}>
-      {zones.map((_, zone) => (
-        <clipPath id={`${clip}-${zone}`}>
-          <rect x={bounds[zone]} width={bounds[zone + 1] - bounds[zone]} height={frame.height} />
-        </clipPath>
-      ))}
       <Axes frame={frame} x={{ label: "" }} />
       {cutoff && (
         <g data-range="cutoff">
@@ -142,11 +153,14 @@ export function Distributions({ pair }: Props) {
       )}
       {lanes.map((lane) => (
         <g>
-          {cellsOf(lane.side).map((cell, zone) => (
-            <g class={`cl-region cl-${cell}${dimmed(cell) ? " cl-dimmed" : ""}`} data-region={cell}>
-              <path d={lane.path} clip-path={`url(#${clip}-${zone})`} />
+          {zonePaths(lane.bars, groupPlaces, lane).map((path, zone) => (
+            <g
+              class={`cl-region cl-${cellsOf(lane.side)[zone]}${dimmed(cellsOf(lane.side)[zone]) ? " cl-dimmed" : ""}`}
+              data-region={cellsOf(lane.side)[zone]}
+            >
+              <path d={path} />
               {lane.dots
-                .filter((dot) => zoneOf(dot.score) === zone)
+                .filter((dot) => zoneOf(dot) === zone)
                 .map((dot) => (
                   <circle class={`cl-ink-${lane.side}`} cx={dot.x} cy={dot.y} r={dot.radius} />
                 ))}
@@ -159,7 +173,7 @@ export function Distributions({ pair }: Props) {
             x={2}
             y={lane.floor - (names[lane.side].length > 10 ? lane.height - 9 : 3)}
           >
-            {shortened(names[lane.side], 28)}
+            {shortened(names[lane.side], 40)}
           </text>
         </g>
       ))}

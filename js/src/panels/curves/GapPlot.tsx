@@ -18,23 +18,27 @@ import type { ViewProps } from "./CurvePlot";
 import { PointHandles, useDragAlong, useNear } from "./handle";
 import { alongScores } from "./LinesPlot";
 import { ScoreMarks } from "./marks";
-import { OptimumMarks, useOptima } from "./optima";
+import { isWidestOfAll, OptimumMarks, useOptima } from "./optima";
 import { legendOf, useOverlays } from "./overlays";
 import { scoreAxis, scoreTitle } from "./shapes";
 
 export function GapPlot({ view, main }: ViewProps) {
-  const { scene, stops } = useData();
-  const { handles, alone, pending } = useDecision();
-  const { ks, isKS, profit, exact } = useOptima();
+  const { scene, main: whole } = useData();
+  const { handles, now, trace, pending } = useDecision();
+  const stops = trace();
+  const { ks, isModels, profit } = useOptima();
   const frame = useFrame(scoreAxis(scene), linear(0, 1), { ...MARGIN, top: profit ? 34 : 20 });
   const [overlays, near] = [useOverlays(view), useNear()];
 
   const backdrop = useMemo(() => {
-    const path = (scope: Scope, line: Line) => alongScores(frame, scene, scope.column(line.y));
+    const count = scene.stops.thresholds.length;
+    const path = (scope: Scope, line: Line) =>
+      alongScores(frame, scene, scope.column(line.y, count));
     const [upper, lower] = view.lines;
     const { scores } = scene;
     const xs = scores ? Float64Array.of(-Infinity, ...scores, Infinity) : scene.stops.thresholds;
-    const ys = scores ? Float64Array.of(...stops.column(lower.y), 1) : stops.column(lower.y);
+    const below = stops.column(lower.y, count);
+    const ys = scores ? Float64Array.of(...below, below[count - 1]) : below;
     const back = pathThrough(
       frame,
       xs.toReversed(),
@@ -64,7 +68,7 @@ export function GapPlot({ view, main }: ViewProps) {
         <Legend frame={frame} corner={view.legend} entries={[...classes, ...legendOf(others)]} />
       </g>
     );
-  }, [frame, overlays, view]);
+  }, [frame, stops, overlays, view]);
 
   const heights = (threshold: number) =>
     view.lines.map((line) => frame.y(near(threshold).number(line.y)) || frame.y.start);
@@ -77,10 +81,14 @@ export function GapPlot({ view, main }: ViewProps) {
   const expected = scene.parts.outlook?.expected_ks;
   // Only where chance accounts for much of it.
   const later =
-    expected != null && expected < 0.9 * (ks?.there.number("ks") ?? 0)
+    isModels && expected != null && expected < 0.9 * (ks?.there.number("ks") ?? 0)
       ? `; about ${show(expected, "rough")} on new data`
       : "";
-  const widest = ks?.there.number("ks") ?? 0;
+  const widest =
+    ks?.is === "near"
+      ? { value: whole.figures.ks, doubt: whole.figures.doubt }
+      : (ks?.there.figure("ks") ?? 0);
+  const isKS = isModels && ks?.is !== "shown" && isWidestOfAll(ks, whole);
 
   return (
     <Plot frame={frame} label={view.title} kind="score" drag={useDragAlong(frame)} focus={[x]}>
@@ -94,8 +102,8 @@ export function GapPlot({ view, main }: ViewProps) {
       <OptimumMarks
         frame={frame}
         marks={[
-          [ks, `${isKS ? "KS" : "Widest gap shown,"} ${show(widest, "ratio")}`, later],
-          [profit, exact ? "Most profit" : "Most profit shown"],
+          [ks, `${isKS ? "KS" : "Widest gap"} ${reading(widest, "ratio", false)}`, later],
+          [profit, "Most profit"],
         ]}
       />
       <path class="cl-guide" d={`M${x},${frame.y.end}V${frame.y.start}`} />
@@ -106,7 +114,7 @@ export function GapPlot({ view, main }: ViewProps) {
         frame={frame}
         x={x > frame.x.start + 100 ? x - 12 : x + 92}
         y={Math.min(middle, frame.y.start - 12)}
-        text={`gap ${reading(alone(threshold).number("ks"), "ratio", pending)}`}
+        text={`gap ${reading(now.figure("ks"), "ratio", pending)}`}
         beside
       />
       <PointHandles main={main} at={(cut) => within(frame, at(cut))} />

@@ -17,7 +17,7 @@ import type { Data } from "../../state/data";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import type { ViewProps } from "./CurvePlot";
-import { PointHandles, useDragAlong, useNear } from "./handle";
+import { PointHandles, useDragAlong, useNear, useSteady } from "./handle";
 import { ScoreMarks } from "./marks";
 import type { Overlay } from "./overlays";
 import { legendOf, referenceLook, referencePath, useOverlays } from "./overlays";
@@ -25,9 +25,7 @@ import { scoreAxis } from "./shapes";
 
 /** A column at every stop as a path. With the scores at hand, each jump is at its own score. */
 export function alongScores(frame: Frame, scene: Scene, heights: Float64Array) {
-  // A file may leave a series unknown at some stops. Steps would claim to know it there.
-  if (!scene.scores || heights.slice(1, -1).some(Number.isNaN))
-    return pathThrough(frame, scene.stops.thresholds, heights);
+  if (!scene.scores) return pathThrough(frame, scene.stops.thresholds, heights);
   const xs = [-Infinity, ...scene.scores, Infinity];
   return pathThrough(frame, xs, [...heights, heights[heights.length - 1]], curveStepAfter);
 }
@@ -53,11 +51,12 @@ const isProbability = ({ series, curve }: Overlay) =>
 
 export function LinesPlot({ view, main }: ViewProps) {
   const data = useData();
-  const { scene, stops, main: whole } = data;
-  const { handles } = useDecision();
+  const { scene, main: whole } = data;
+  const { handles, trace, isPlain } = useDecision();
+  const stops = trace();
   const [near, overlays] = [useNear(), useOverlays(view)];
   const many = view.lines.length > 1;
-  const axis = useMemo(() => {
+  const fitted = useMemo(() => {
     const [low = 0, high = 1] = extent(
       view.lines.flatMap((line) => [...stops.column(line.y, 1).filter(Number.isFinite)]),
     );
@@ -66,6 +65,7 @@ export function LinesPlot({ view, main }: ViewProps) {
     const [bottom, top] = nice(least, high > 0 ? high : +!least, 5);
     return { ...linear(bottom, Math.min(top, view.y_most ?? Infinity)), open: true };
   }, [stops, view]);
+  const axis = useSteady(fitted);
   const across = view.needs && scene.axis.kind === "logit" ? linear(0, 1) : scoreAxis(scene);
   const possible = view.needs && { low: Math.max(across.low, 0), high: Math.min(across.high, 1) };
   const frame = useFrame({ ...across, ...possible }, axis);
@@ -77,11 +77,11 @@ export function LinesPlot({ view, main }: ViewProps) {
       (overlay) =>
         !many && (overlay.series.relation !== "same" || (view.needs && isProbability(overlay))),
     );
-    const path = (scope: Scope, place = 0) => {
-      const xs = scope.column("threshold");
+    const path = (scope: Scope, place = 0, onItsOwnScale = isPlain) => {
+      const xs = onItsOwnScale ? scope.column("threshold") : scene.stops.thresholds;
       return pathThrough(frame, xs, scope.column(view.lines[place].y, xs.length));
     };
-    const own = atEveryPixel(data, frame) ?? stops;
+    const own = (isPlain && atEveryPixel(data, frame)) || stops;
     const name =
       scene.models.length > 1 || scene.parts.classes
         ? whole.name
@@ -103,11 +103,11 @@ export function LinesPlot({ view, main }: ViewProps) {
             <path
               class={referenceLook(line)}
               data-reference={line.label}
-              d={referencePath(frame, line, stops)}
+              d={referencePath(frame, line, data.stops)}
             />
           ))}
-          {others.map(({ look, curve, label }) => (
-            <path class={look} data-curve={label} d={path(curve)} />
+          {others.map(({ look, curve, label, series }) => (
+            <path class={look} data-curve={label} d={path(curve, 0, series.relation === "same")} />
           ))}
           {view.lines.map((line, place) => (
             <path class={entries[place].look} data-line={line.label} d={path(own, place)} />
@@ -116,7 +116,7 @@ export function LinesPlot({ view, main }: ViewProps) {
         <Legend frame={frame} corner={view.legend} entries={entries} />
       </g>
     );
-  }, [frame, data, overlays, view]);
+  }, [frame, stops, overlays, view]);
 
   const [[, threshold]] = handles;
   const at = (cut: number): [number, number] => [

@@ -2,22 +2,24 @@
 
 import { extent, nice } from "d3-array";
 import { useMemo } from "preact/hooks";
-import { useReading } from "../../controls/reading";
+import { exactly, useReading } from "../../controls/reading";
+import type { Figure } from "../../formulas/scope";
 import { Axes } from "../../plot/Axes";
 import { cutName, roughly } from "../../plot/format";
 import { MARGIN, useFrame, within } from "../../plot/frame";
 import { Clipped, pathThrough, Tag } from "../../plot/marks";
 import { Plot } from "../../plot/Plot";
 import { linear } from "../../plot/scale";
+import { changeOf } from "../../sentences/change";
 import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { indexIn } from "../../state/stops";
 import type { ViewProps } from "./CurvePlot";
-import { PointHandles, useDragAlong, useNear } from "./handle";
+import { PointHandles, useDragAlong, useNear, useSteady } from "./handle";
 import { alongScores } from "./LinesPlot";
 import { ScoreMarks, TodayPoint } from "./marks";
-import { OptimumMarks, useOptima } from "./optima";
+import { isWidestOfAll, OptimumMarks, useOptima } from "./optima";
 import { scoreAxis, scoreTitle } from "./shapes";
 
 /** The unbroken run of stops around the best one in which each is nearly as good. */
@@ -29,12 +31,13 @@ function nearBest(margins: Float64Array, best: number): [number, number] {
 }
 
 export function ProfitPlot({ view, main }: ViewProps) {
-  const { scene, stops, upward, words, settled } = useData();
-  const { handles, cuts, now, pending } = useDecision();
-  const { ks, isKS, profit, exact } = useOptima();
+  const { scene, main: whole, upward, words, settled } = useData();
+  const { handles, now, trace, isPlain, alone } = useDecision();
+  const { ks, isModels, profit } = useOptima();
+  const [stops, isKS] = [trace(), isModels && isWidestOfAll(ks, whole)];
   const [near, money, today] = [useNear(), useReading(), useCurrent()];
   const { thresholds } = scene.stops;
-  const profits = stops.column(view.lines[0].y);
+  const profits = stops.column(view.lines[0].y, thresholds.length);
   const [worst = 0, most = 0] = useMemo(() => extent(profits), [profits]);
   const ends = [profits[0], profits[profits.length - 1]];
   // A ruinous extreme would flatten the choices that matter, so the curve may leave the plot.
@@ -43,19 +46,19 @@ export function ProfitPlot({ view, main }: ViewProps) {
   const room = 0.06 * (most - least) || 1;
   const frame = useFrame(
     scoreAxis(scene),
-    { ...linear(...nice(least, most + room, 8)), open: true },
+    useSteady({ ...linear(...nice(least, most + room, 8)), open: true }),
     {
       ...MARGIN,
       top: 34,
     },
   );
   const best = { best_profit: profit?.there.number("profit") ?? Number.NaN };
-  const outlook = settled ? scene.parts.outlook : undefined;
+  const outlook = settled && isPlain ? scene.parts.outlook : undefined;
 
   const [backdrop, shaded] = useMemo(() => {
     // Between two stops there may be worse cutoffs, which only Python can see.
     const run =
-      profit &&
+      profit?.is === "at" &&
       scene.complete &&
       nearBest(stops.with(best).column("near_best_margin"), indexIn(scene.stops, profit.threshold));
     const shaded = run ? run.map((stop) => thresholds[stop]) : outlook?.near_best;
@@ -85,9 +88,9 @@ export function ProfitPlot({ view, main }: ViewProps) {
     frame.y(near(threshold).number("profit")) || frame.y.start,
   ];
   const [x, y] = within(frame, at(handles[0][1]));
-  const lost = ks?.there.with(best).number("profit_lost") ?? Number.NaN;
-  const amount = (value: number) => money(value, "money", false);
-  const isWhole = !pending && now.number("profit") !== near(handles[0][1]).number("profit");
+  const lost = profit && ks && changeOf(profit.there, ks.there, "profit");
+  const amount = (value: Figure | number) => money(value, "money", false);
+  const unflagged = alone(thresholds.at(upward ? -1 : 0) as number);
   const [from, to] = (shaded ?? []).map((cut) => cutName(cut, scene.grades));
 
   return (
@@ -120,8 +123,8 @@ export function ProfitPlot({ view, main }: ViewProps) {
         <OptimumMarks
           frame={frame}
           marks={[
-            [ks, isKS ? "KS cutoff" : "Widest gap shown"],
-            [profit, exact ? "Most profit" : "Most profit shown"],
+            [ks, isKS ? "KS cutoff" : "Widest gap"],
+            [profit, "Most profit"],
           ]}
         />
         <path class="cl-guide" d={`M${x},${y}V${frame.y.start}`} />
@@ -129,16 +132,15 @@ export function ProfitPlot({ view, main }: ViewProps) {
           frame={frame}
           x={x}
           y={y + (y > frame.y.start - 40 ? -26 : 26)}
-          text={`${isWhole ? "whole policy " : ""}${money(now.number("profit"), "money")}`}
+          text={money(now.figure("profit"), "money")}
         />
-        <PointHandles main={main} at={(cut) => within(frame, at(cut))} />
+        <PointHandles main={main} at={(cut) => within(frame, [frame.x(cut), y])} />
       </Plot>
       {profit && (
         <p class="cl-caption" data-caption="profit">
-          {Object.keys(cuts.thresholds ?? {}).length + handles.length > 1
-            ? "With one cutoff, the"
-            : "The"}{" "}
-          most {exact ? "" : "shown "}is <b>{amount(best.best_profit)}</b>
+          {isPlain ? "The" : "Moving this cutoff alone, the"} most{" "}
+          {{ at: "is", near: "is about", shown: "shown is" }[profit.is]}{" "}
+          <b {...exactly(profit.there.figure("profit"))}>{amount(profit.there.figure("profit"))}</b>
           {outlook?.expected_profit != null ? (
             <>
               {" "}
@@ -148,10 +150,16 @@ export function ProfitPlot({ view, main }: ViewProps) {
               </b>{" "}
               on new data.
             </>
+          ) : isPlain ? (
+            `, against ${amount(unflagged.figure("profit"))} with nobody ${words.flag.done}.`
           ) : (
-            `, against ${amount(ends[upward ? 1 : 0])} with nobody ${words.flag.done}.`
+            "."
           )}{" "}
-          {isKS ? "The KS cutoff" : "The widest gap"} costs <b>{amount(lost)}</b>.
+          {lost && lost.value >= 0 && (
+            <>
+              {isKS ? "The KS cutoff" : "The widest gap"} costs <b>{amount(lost)}</b>.
+            </>
+          )}
           {from !== to &&
             ` Green, ${from} to ${to}: within ${100 * stops.number("near_best")}% of the best.`}
         </p>

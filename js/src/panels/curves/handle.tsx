@@ -1,22 +1,23 @@
 /** The handles: their two looks, and how pointer and keys move them. */
 
+import { bisectLeft, bisectRight } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Frame } from "../../plot/frame";
 import type { Drag } from "../../plot/Plot";
 import { clamp } from "../../plot/scale";
+import { useSentence } from "../../sentences/rule";
 import { useData } from "../../state/data";
-import type { CutName } from "../../state/decision";
 import { useDecision } from "../../state/decision";
+import type { CutName } from "../../state/lookup";
 import { nearestStop } from "../../state/stops";
-import { useSentence } from "../decision/wording";
 
 /** Returns what moves a handle for a key, and says whether the key was one of ours. */
 export function useKeys() {
   const { thresholds } = useData().scene.stops;
-  const { open, handles, move } = useDecision();
+  const { handles, move } = useDecision();
   return (cut: string | undefined, { key, shiftKey }: KeyboardEvent): boolean => {
-    const count = open.length;
+    const count = thresholds.length;
     const step = shiftKey ? 1 : Math.ceil(count / 200);
     const leap = Math.ceil(count / 20);
     const moves: Record<string, number> = {
@@ -31,11 +32,9 @@ export function useKeys() {
     };
     if (!(key in moves)) return false;
     const [name, value] = handles.find(([each]) => each === cut) ?? handles[0];
-    const below = open.filter((stop) =>
-      moves[key] > 0 ? thresholds[stop] <= value : thresholds[stop] < value,
-    );
-    const from = below.length - (moves[key] > 0 ? 1 : 0);
-    move(name, thresholds[open[clamp(from + moves[key], 0, count - 1)]]);
+    const from =
+      moves[key] > 0 ? bisectRight(thresholds, value) - 1 : bisectLeft(thresholds, value);
+    move(name, thresholds[clamp(from + moves[key], 0, count - 1)]);
     return true;
   };
 }
@@ -46,7 +45,7 @@ const PIXELS_PER_DIGIT = 1;
 /** Dragging to the stop at the least distance, with a slight liking for round numbers. */
 export function useDragToNearest(distance: (stop: number, x: number, y: number) => number): Drag {
   const { scene, upward } = useData();
-  const { open, handles, move, hold } = useDecision();
+  const { handles, move, hold } = useDecision();
   const { thresholds } = scene.stops;
   const grabbed = useRef<CutName | null>(null);
   return {
@@ -60,7 +59,7 @@ export function useDragToNearest(distance: (stop: number, x: number, y: number) 
     },
     move(x, y) {
       let [nearest, least] = [Number.NaN, Infinity];
-      for (const stop of open) {
+      for (let stop = 0; stop < thresholds.length; stop++) {
         const away = distance(stop, x, y);
         const cost =
           away < least ? away + PIXELS_PER_DIGIT * String(thresholds[stop]).length : away;
@@ -96,7 +95,7 @@ interface Props {
 function Handle({ cut, x, y, main, children }: Props & { children: ComponentChildren }) {
   const { thresholds } = useData().scene.stops;
   const { handles } = useDecision();
-  const { rule, outcome } = useSentence();
+  const { inFull, outcome } = useSentence();
   const [, value] = handles.find(([name]) => name === cut) ?? handles[0];
   const slider = main && {
     role: "slider" as const,
@@ -106,7 +105,7 @@ function Handle({ cut, x, y, main, children }: Props & { children: ComponentChil
     "aria-valuenow": value,
     "aria-valuemin": Math.min(thresholds[0], value),
     "aria-valuemax": Math.max(thresholds[thresholds.length - 1], value),
-    "aria-valuetext": `${rule}: ${outcome}`,
+    "aria-valuetext": `${inFull}: ${outcome}`,
   };
   return (
     <g
@@ -127,10 +126,10 @@ export function PointHandles({
   at,
 }: {
   main: boolean;
-  at(threshold: number): [number, number];
+  at(threshold: number, cut: CutName): [number, number];
 }) {
   return useDecision().handles.map(([cut, value]) => {
-    const [x, y] = at(value);
+    const [x, y] = at(value, cut);
     return (
       <Handle key={cut} cut={cut} x={x} y={y} main={main}>
         <circle class="cl-grip" r={8} />
@@ -152,10 +151,17 @@ export const LineHandle = (props: Props & { top: number; bottom: number }) => (
   </>
 );
 
-/** Returns the main series' formulas at a lone threshold, or at the nearest stop while pending. */
+/** Returns the whole policy with its first handle at a threshold, or at the nearest stop. */
 export function useNear() {
-  const { scene, stops } = useData();
-  const { locate, alone } = useDecision();
+  const { scene } = useData();
+  const { now, pending, handles, trace } = useDecision();
   return (threshold: number) =>
-    locate(threshold)[1] < 0 ? stops.at(nearestStop(scene, threshold)) : alone(threshold);
+    threshold === handles[0][1] && !pending ? now : trace().at(nearestStop(scene, threshold));
+}
+
+/** A plot's scale, which stays as it is while a drag changes the curve. */
+export function useSteady<T>(value: T): T {
+  const kept = useRef(value);
+  if (!useDecision().dragging) kept.current = value;
+  return kept.current;
 }

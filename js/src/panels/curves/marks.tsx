@@ -1,9 +1,11 @@
 /** What every plot shows of the policy beyond its handles: the review band, and today's rule. */
 
+import type { SeriesInfo } from "../../host/schema";
 import type { Frame } from "../../plot/frame";
 import { clamp } from "../../plot/scale";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
+import { lookOf } from "./overlays";
 
 /** The rule in production, at a point of a plot. */
 export const TodayPoint = ({ x, y, label = true }: { x: number; y: number; label?: boolean }) =>
@@ -18,6 +20,13 @@ export const TodayPoint = ({ x, y, label = true }: { x: number; y: number; label
     </g>
   );
 
+/** A series' line, as its key in a table. */
+export const Swatch = ({ series }: { series?: SeriesInfo }) => (
+  <svg class="cl-swatch" viewBox="0 0 18 10" aria-hidden="true">
+    <path class={`cl-line ${series && lookOf(series)}`} d="M1,5h16" />
+  </svg>
+);
+
 /** For a plot along the score axis. */
 export function ScoreMarks({
   frame,
@@ -29,7 +38,7 @@ export function ScoreMarks({
   band?: boolean;
 }) {
   const { handles, cuts } = useDecision();
-  const today = useData().scene.parts.current?.place;
+  const { place: today, review_place: todaysReview } = useData().scene.parts.current ?? {};
   const [from, to] = handles.map(([, value]) => clamp(place(value), frame.x.start, frame.x.end));
   const { start: bottom, end: top } = frame.y;
   const x = place(today ?? Number.NaN);
@@ -56,7 +65,13 @@ export function ScoreMarks({
       )}
       {frame.x.shows(x) && (
         <g class="cl-today" data-current>
-          <path class="cl-today-line" d={`M${x},${top}V${bottom}`} />
+          <path
+            class="cl-today-line"
+            d={[x, place(todaysReview ?? Number.NaN)]
+              .filter(frame.x.shows)
+              .map((at) => `M${at},${top}V${bottom}`)
+              .join("")}
+          />
           <path d={`M${x},${bottom - 5}l5,5l-5,5l-5,-5Z`} />
           <text
             class={`cl-label cl-strong${flipped ? " cl-end" : ""}`}

@@ -1,38 +1,68 @@
 /** The KS cutoff and the most profitable one, and their marks on a score axis. */
 
 import { useMemo } from "preact/hooks";
+import type { Scope } from "../../formulas/scope";
+import type { SeriesInfo } from "../../host/schema";
 import { cutName } from "../../plot/format";
 import type { Frame } from "../../plot/frame";
+import { keptOptimum } from "../../state/best";
 import { useData } from "../../state/data";
+import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { isBySegment, withMoved } from "../../state/lookup";
 import { useSearch } from "../../state/search";
 import { bestStop } from "../../state/stops";
 
-/** Python puts both among the stops, so the best stop is the true optimum once it has caught up. */
+/**
+ * The best places for the first handle, with the rest of the policy held. For one threshold Python
+ * puts both among the stops, and a file has the stops that are nearest to them.
+ */
 export function useOptima() {
   const data = useData();
-  const { scene, stops } = data;
-  const isWhole = useHost().kernel.live;
+  const { scene } = data;
+  const decision = useDecision();
+  const { trace, isPlain, cuts, segment, of } = decision;
+  const { live } = useHost().kernel;
   return useMemo(() => {
-    const find = (name: string) => {
-      const { index } = bestStop(data, stops, data.metric(name));
-      return index < 0
-        ? null
-        : { name, threshold: scene.stops.thresholds[index], there: stops.at(index) };
+    function find(name: string, isLone: boolean): Optimum | null {
+      const kept = isLone && !scene.complete && keptOptimum(data, decision, name)?.threshold;
+      const { index } = bestStop(data, trace(), data.metric(name));
+      if (index < 0) return null;
+      const isKept = typeof kept === "number";
+      const threshold = isKept ? kept : scene.stops.thresholds[index];
+      const handle = segment === null ? "threshold" : { segment };
+      const there = of(data.main, withMoved(cuts, handle, threshold, data.upward));
+      const isExact = scene.complete
+        ? !there.figure(name).doubt && !(scene.pooling && !isLone)
+        : isLone && live && data.settled && !scene.pooling;
+      return { name, threshold, there, is: isExact ? "at" : isKept ? "near" : "shown" };
+    }
+    // A review band has no say in the gap.
+    const isModels = !isBySegment(cuts) && segment === null;
+    return {
+      ks: find("ks", isModels),
+      isModels,
+      profit: data.hasPayoff ? find("profit", isPlain) : null,
     };
-    const exact = scene.complete || (data.settled && isWhole);
-    const ks = find("ks");
-    // An export may have merged the KS cutoff away.
-    // A file's headline figures have three decimals.
-    const slack = isWhole ? 1e-9 : 5.001e-4;
-    const isKS = !!ks && ks.there.number("ks") > data.main.figures.ks - slack;
-    return { ks, isKS, profit: data.hasPayoff ? find("profit") : null, exact };
-  }, [data, isWhole]);
+  }, [trace, live]);
+}
+
+/** Whether a gap is the model's KS. With round cutoffs it may fall short of that. */
+export const isWidestOfAll = (gap: Optimum | null, { figures }: SeriesInfo) =>
+  // A file's headline figures have three decimals.
+  !!gap && (gap.is === "near" || gap.there.number("ks") > figures.ks - 5.001e-4);
+
+export interface Optimum {
+  name: string;
+  threshold: number;
+  there: Scope;
+  /** The very best cutoff, the stop nearest to it, or only the best of the stops. */
+  is: "at" | "near" | "shown";
 }
 
 interface Props {
   frame: Frame;
-  marks: [optimum: { name: string; threshold: number } | null, label: string, after?: string][];
+  marks: [optimum: Optimum | null, label: string, after?: string][];
 }
 
 /** A dashed line for each optimum, with a label above the plot that moves the threshold there. */
@@ -44,7 +74,7 @@ export function OptimumMarks({ frame, marks }: Props) {
       ? {
           ...optimum,
           x: frame.x(optimum.threshold),
-          text: `${label} at ${cutName(optimum.threshold, scene.grades)}${after}`,
+          text: `${label} ${{ at: "at", near: "near", shown: "shown at" }[optimum.is]} ${cutName(optimum.threshold, scene.grades)}${after}`,
         }
       : [],
   );
@@ -55,7 +85,7 @@ export function OptimumMarks({ frame, marks }: Props) {
     const y = 11 + 14 * row;
     const flipped = leftward && x > 6.6 * text.length;
     const start = flipped ? x - 5 : Math.max(0, Math.min(x + 5, frame.width - 6.2 * text.length));
-    const go = () => seek({ metric: metric(name) });
+    const go = () => seek({ metric: metric(name), only: "threshold" });
     return (
       <g key={name} class={`cl-optimum cl-optimum-${name}`} data-optimum={name}>
         <path d={`M${x},${y - 9}V${frame.y.start}`} />

@@ -10,6 +10,7 @@ import type { Frame } from "../../plot/frame";
 import type { LegendEntry } from "../../plot/Legend";
 import { pathThrough } from "../../plot/marks";
 import { useData } from "../../state/data";
+import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 
 export interface Overlay extends LegendEntry {
@@ -34,11 +35,14 @@ function excuseFor({ figures }: SeriesInfo, curve: Scope, view: View) {
   );
   if (isDrawn) return;
   if (figures.rows === 0) return "no outcomes";
-  return figures.base_rate % 1 === 0 ? "one class" : "withheld";
+  return figures.base_rate % 1 === 0 ? "one class" : "unknown";
 }
 
+/** Along the score axis they follow the whole policy, as the main curve does. */
 export function useOverlays(view: View): Overlay[] {
   const data = useData();
+  const { trace } = useDecision();
+  const curveOf = view.x === "threshold" ? trace : data.curveOf;
   const { traits } = useHost();
   const shown = data.scene.series
     .slice(1)
@@ -49,10 +53,10 @@ export function useOverlays(view: View): Overlay[] {
         series,
         label: series.label,
         look: `cl-line ${lookOf(series)}`,
-        curve: data.curveOf(series),
-        excuse: excuseFor(series, data.curveOf(series), view),
+        curve: curveOf(series),
+        excuse: excuseFor(series, curveOf(series), view),
       })),
-    [data, view, JSON.stringify(shown.map(({ key }) => key))],
+    [curveOf, view, JSON.stringify(shown.map(({ key }) => key))],
   );
 }
 

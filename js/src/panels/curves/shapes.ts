@@ -1,7 +1,6 @@
 /** The shapes of one class's score distribution: dots, bars or a histogram. */
 
-import { max, min, pairs } from "d3-array";
-import type { Value } from "../../formulas/scope";
+import { max, min, pairs, sum, transpose } from "d3-array";
 import type { Scene } from "../../host/schema";
 import type { Scale, TickedAxis } from "../../plot/scale";
 import { clamp, linear } from "../../plot/scale";
@@ -45,22 +44,28 @@ export function scoreAxis(scene: Scene): TickedAxis {
   return { ...axis, low: axis.low / factor, high: axis.high * (axis.kind === "log" ? factor : 1) };
 }
 
-/** The steps between the stops at which a running sum is known. Known at none, it is one NaN. */
-function steps(running: Value) {
-  if (typeof running === "number") return [];
-  const known = [...running.keys()].filter((stop) => running[stop] >= 0);
-  return pairs(known, (from, to) => ({ from, to, weight: running[to] - running[from] }));
-}
+/** The weight in each step between two stops. */
+const steps = (running: Float64Array) => pairs(running, (from, to) => to - from);
 
-export function dots(running: Value, scores: Float64Array, x: Scale, lane: Lane, rows: number) {
+/** `groups` are the running sums of the rows that share a cutoff. */
+export function dots(
+  groups: Float64Array[],
+  scores: Float64Array,
+  x: Scale,
+  lane: Lane,
+  rows: number,
+) {
   const radius = clamp(26 / Math.sqrt(rows), 3.2, 6.5);
-  const placed: { score: number; x: number; level: number }[] = [];
-  for (const { from, weight } of steps(running)) {
-    for (let row = 0; row < weight; row++) {
-      const dot = { score: scores[from], x: x(scores[from]), level: 0 };
-      const near = placed.filter((other) => dot.x - other.x < 2 * radius);
-      while (near.some((other) => other.level === dot.level)) dot.level++;
-      placed.push(dot);
+  const placed: { score: number; group: number; x: number; level: number }[] = [];
+  const counts = groups.map(steps);
+  for (const [step, score] of scores.entries()) {
+    for (const [group, own] of counts.entries()) {
+      for (let row = 0.5; row < own[step]; row++) {
+        const dot = { score, group, x: x(score), level: 0 };
+        const near = placed.filter((other) => dot.x - other.x < 2 * radius);
+        while (near.some((other) => other.level === dot.level)) dot.level++;
+        placed.push(dot);
+      }
     }
   }
   const rise = Math.min(
@@ -75,49 +80,98 @@ export function barWidth(scores: Float64Array, x: Scale): number {
   return clamp(0.7 * closest, 3, 44);
 }
 
-export function bars(running: Value, scores: Float64Array, x: Scale, lane: Lane): string {
-  const width = barWidth(scores, x);
-  const filled = steps(running).filter((step) => step.weight > 0);
-  // Scores that a file knows only together make one wide bar, of their mean height.
-  const tallest = max(filled, ({ from, to, weight }) => weight / (to - from)) ?? 1;
-  return filled
-    .map(({ from, to, weight }) => {
-      const height = Math.max(1, (lane.height * weight) / (to - from) / tallest);
-      const [left, right] = [x(scores[from]) - width / 2, x(scores[to - 1]) + width / 2];
-      return `M${left},${lane.floor}v${-height}H${right}v${height}Z`;
-    })
-    .join("");
+/** A bar or a bin, in pixels, with the height of each group's rows in it. */
+export interface Bar {
+  left: number;
+  right: number;
+  heights: number[];
+}
+
+/** Each group's share of a bar's height. */
+const shared = (weights: number[], height: number) =>
+  weights.map((weight) => (height * weight) / (sum(weights) || 1));
+
+export function bars(groups: Float64Array[], scores: Float64Array, x: Scale, lane: Lane): Bar[] {
+  const half = barWidth(scores, x) / 2;
+  const weights = transpose<number>(groups.map(steps));
+  const tallest = max(weights, (own) => sum(own)) || 1;
+  return Array.from(scores, (score, step) => ({
+    left: x(score) - half,
+    right: x(score) + half,
+    heights: shared(weights[step], Math.max(1, (lane.height * sum(weights[step])) / tallest)),
+  }));
 }
 
 /** Spreads each step evenly between its stops, so that whole-number scores leave no comb. */
 export function histogram(
-  running: Value,
+  groups: Float64Array[],
   thresholds: Float64Array,
   x: Scale,
   lane: Lane,
   rows: number,
-) {
+): Bar[] {
   const count = Math.round(clamp(5 * Math.cbrt(rows), 14, (x.end - x.start) / 6));
   const width = (x.end - x.start) / count;
+  const places = thresholds.map((stop) => (x(stop) - x.start) / width);
+  const weights = Array.from({ length: count }, () => groups.map(() => 0));
   // What lies past an end of the axis is drawn at that end, but does not set the scale.
-  const [bins, beyond] = [new Float64Array(count), new Float64Array(count)];
-  for (const { from, to, weight } of steps(running)) {
-    const [start, end] = [from, to].map((stop) => (x(thresholds[stop]) - x.start) / width);
-    const first = Math.min(Math.floor(start), count - 1);
-    if (start === end && (start === 0 || first === count - 1)) beyond[first] += weight;
-    else if (end <= first + 1) bins[first] += weight;
-    else
-      for (let bin = first; bin < Math.min(end, count); bin++) {
-        bins[bin] += (weight * (Math.min(end, bin + 1) - Math.max(start, bin))) / (end - start);
-      }
+  const beyond = new Float64Array(count);
+  for (const [group, running] of groups.entries()) {
+    for (let step = 0; step + 1 < running.length; step++) {
+      const [start, end] = [places[step], places[step + 1]];
+      const [weight, first] = [running[step + 1] - running[step], Math.min(start | 0, count - 1)];
+      if (start === end && (start === 0 || first === count - 1)) beyond[first] += weight;
+      if (end <= first + 1) weights[first][group] += weight;
+      else
+        for (let bin = first; bin < Math.min(end, count); bin++) {
+          const share = (Math.min(end, bin + 1) - Math.max(start, bin)) / (end - start);
+          weights[bin][group] += weight * share;
+        }
+    }
   }
-  const tallest = max(bins) || 1;
-  const outline = Array.from(bins, (inside, bin) => {
-    const weight = Math.min(inside + beyond[bin], tallest);
-    const top = lane.floor - (weight ? Math.max(0.75, (lane.height * weight) / tallest) : 0);
-    return `V${top.toFixed(1)}H${(x.start + (bin + 1) * width).toFixed(1)}`;
-  });
-  return `M${x.start},${lane.floor}${outline.join("")}V${lane.floor}Z`;
+  const tallest = max(weights, (own, bin) => sum(own) - beyond[bin]) || 1;
+  return weights.map((own, bin) => ({
+    left: x.start + bin * width,
+    right: x.start + (bin + 1) * width,
+    heights: shared(own, clamp((lane.height * sum(own)) / tallest, 0.75, lane.height)),
+  }));
+}
+
+const tenths = (pixels: number) => Math.round(10 * pixels) / 10;
+
+/** The line along the tops of some bars. */
+export const outline = (all: Bar[], { floor }: Lane) =>
+  all
+    .map(({ left, right, heights }, at) => {
+      const start = at && all[at - 1].right === left ? "" : `M${tenths(left)},${floor}`;
+      const end = all[at + 1]?.left === right ? "" : `V${floor}`;
+      return `${start}V${tenths(floor - sum(heights))}H${tenths(right)}${end}`;
+    })
+    .join("");
+
+/**
+ * A path for each zone, from the lowest scores to the highest. `cuts` are each group's, in pixels.
+ * Where groups' cuts differ, a bar holds rows of several zones, one above the other.
+ */
+export function zonePaths(all: Bar[], cuts: number[][], { floor }: Lane): string[] {
+  const fences = [...new Set(cuts.flat())].sort((a, b) => a - b);
+  const paths = ["", ...cuts[0].map(() => "")];
+  for (const { left, right, heights } of all) {
+    const edges = [left, ...fences.filter((at) => left < at && at < right), right];
+    for (const [from, to] of pairs(edges)) {
+      const stack = paths.map(() => 0);
+      for (const [group, own] of cuts.entries())
+        stack[own.filter((cut) => cut <= from).length] += heights[group];
+      let base = floor;
+      for (const [zone, height] of stack.entries()) {
+        if (!(height > 0)) continue;
+        const top = tenths(base - height);
+        paths[zone] += `M${tenths(from)},${base}V${top}H${tenths(to)}V${base}Z`;
+        base = top;
+      }
+    }
+  }
+  return paths;
 }
 
 export const scoreTitle = ({ models, series, grades }: Scene) =>

@@ -4,12 +4,14 @@ import { Select } from "../../controls/choices";
 import { NumberBox } from "../../controls/NumberBox";
 import { useReading } from "../../controls/reading";
 import type { MetricInfo } from "../../host/schema";
+import { goalInWords } from "../../sentences/search";
+import type { Sought } from "../../state/best";
 import { useCurrent } from "../../state/current";
 import type { Data } from "../../state/data";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import type { GoalForm, Sought } from "../../state/search";
+import type { GoalForm } from "../../state/search";
 import { useSearch } from "../../state/search";
 
 const RATES = ["recall", "precision", "approval_rate", "bad_rate", "flag_rate", "fpr"];
@@ -21,19 +23,10 @@ export type UsualGoal = Pick<GoalForm, "best" | "limited" | "side" | "bound">;
 
 const usualSign = (metric: MetricInfo) => (EFFORT.includes(metric.name) ? -1 : metric.sign);
 
-function chanceInWords(chance: number): string {
-  const share =
-    chance > 0.99
-      ? "over 99%"
-      : chance < 0.01
-        ? "under 1%"
-        : `about ${Math.round(20 * chance) * 5 || 1}%`;
-  return `The chance that it holds on new data is ${share.replace("100", "99")}.`;
-}
-
 function Outcome({ goal }: { goal: GoalForm }) {
   const { found } = useSearch();
-  const { now } = useDecision();
+  const data = useData();
+  const { now, pending } = useDecision();
   const { kernel } = useHost();
   const read = useReading();
   if (!found?.limit) return <output />;
@@ -52,26 +45,10 @@ function Outcome({ goal }: { goal: GoalForm }) {
     `${[goal.best, goal.sign, goal.limited, goal.side, goal.bound, goal.confident, goal.capacity]}`
   )
     return <output />;
-  const reached = `${metric.label.toLowerCase()} ${read(now.number(metric.tree), metric.unit)}`;
-
-  function words(): string {
-    if (!found || found.error) return found?.error ?? "";
-    if (found.needsPython && !found.exact) return "Waiting for Python.";
-    if (found.confident)
-      return found.reached
-        ? `Met, with ${reached} here: the limit holds on new data, with 95% confidence.`
-        : `${found.remark}`;
-    if (!found.reached)
-      return `${found.exact ? "Out of reach" : "No cutoff shown reaches that"}. The nearest is ${reached}.`;
-    const unknown =
-      kernel.live || !metric.unit.includes("percent")
-        ? ""
-        : "That is on these rows; new data may miss a limit that is only just met.";
-    return `Met, with ${reached}. ${found.chance == null ? unknown : chanceInWords(found.chance)}`;
-  }
+  const [met, words] = goalInWords(found, data, pending ? null : now, kernel.live, read);
   return (
-    <output class={found.reached ? "" : "cl-warning"} data-chance={found.chance ?? undefined}>
-      {words()}
+    <output class={met ? "" : "cl-warning"} data-chance={found.chance ?? undefined}>
+      {words}
     </output>
   );
 }
@@ -199,7 +176,7 @@ export function Goal({ usual }: { usual: UsualGoal }) {
         </button>
       </div>
       <div class="cl-row cl-wrap">
-        {kernel.live && band.length > 0 && !band.includes(goal.limited) && (
+        {band.length > 0 && !band.includes(goal.limited) && (
           <>
             and {metric("review_rate").label.toLowerCase()} at most
             <NumberBox

@@ -2,20 +2,21 @@
 import { exactly, useReading } from "../../controls/reading";
 import type { Cell } from "../../formulas/printer";
 import { CELLS } from "../../formulas/printer";
-import { capitalized, show } from "../../plot/format";
+import { capitalized } from "../../plot/format";
+import { actionOf, cellLetters, outcomeName } from "../../sentences/rule";
 import { useAttention } from "../../state/attention";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { actionOf, cellLetters, outcomeName } from "./wording";
 
 function MatrixCell({ name, brief }: { name: Cell; brief: boolean }) {
   const { scene, words, metric, hasPayoff } = useData();
   const { now, pending } = useDecision();
   const { dimmed, inspected, inspect } = useAttention();
   const { live } = useHost().kernel;
-  const read = useReading(brief ? 0 : Infinity);
-  const [value, money] = [now.number(name), now.number(`${name}_money`)];
+  const [read, inFull] = [useReading(brief ? 0 : Infinity), useReading(Infinity)];
+  const [value, worth] = [now.figure(name), now.figure(`${name}_money`)];
+  const money = worth.value;
   const label = CELLS.includes(name) ? metric(name).label.toLowerCase() : outcomeName(words, name);
   const figure = <b>{read(value, "count")}</b>;
   const hasRows = live && "rows" in scene.parts;
@@ -41,11 +42,11 @@ function MatrixCell({ name, brief }: { name: Cell; brief: boolean }) {
         {hasPayoff && (
           <span
             data-money={name}
-            title={`Profit from this cell: ${show(money, "money")}`}
-            {...exactly(money, pending)}
+            title={`Profit from this cell: ${inFull(worth, "money")}`}
+            {...exactly(worth, pending)}
           >
-            {money > 0 && "+"}
-            {money === 0 ? "\u00a0" : read(money, "money")}
+            {money > 0 && !worth.doubt && "+"}
+            {money === 0 ? "\u00a0" : read(worth, "money")}
           </span>
         )}
       </span>
@@ -68,7 +69,7 @@ export function Matrix() {
     hasPayoff &&
     columns
       .flat()
-      .some((cell) => inFull(now.number(`${cell}_money`), "money").length > (three ? 9 : 14));
+      .some((cell) => inFull(now.figure(`${cell}_money`), "money").length > (three ? 9 : 14));
   return (
     <table
       class={`cl-matrix${three ? " cl-three-way" : ""}`}

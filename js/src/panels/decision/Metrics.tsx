@@ -5,18 +5,18 @@ import type { Scope } from "../../formulas/scope";
 import type { MetricInfo } from "../../host/schema";
 import { range } from "../../plot/format";
 import { clamp } from "../../plot/scale";
+import { changeInBrief, changeOf } from "../../sentences/change";
 import { useAttention } from "../../state/attention";
 import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
-import { useFolds } from "../../state/folds";
 import { useHost } from "../../state/host";
-import { changeInBrief } from "./changes";
 
 function Spread({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
   // With any fold still to be counted, the others would understate the spread.
   const counted = folds.every((fold) => fold.number("tp") + fold.number("tn") >= 0);
   const [low, high] = extent(counted ? folds : [], (fold) => fold.number(metric.tree));
+  const mark = folds.some((fold) => fold.figure(metric.tree).doubt) ? "≈" : "";
   const adds = ["count", "money"].includes(metric.unit) && metric.name !== "profit_per_row";
   return (
     <span
@@ -24,7 +24,7 @@ function Spread({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
       data-spread={low === undefined ? undefined : `${low} ${high}`}
     >
       {low !== undefined &&
-        `${range(low, high as number, metric.unit)} ${adds ? "per fold" : "across folds"}`}
+        `${mark}${range(low, high as number, metric.unit)} ${adds ? "per fold" : "across folds"}`}
     </span>
   );
 }
@@ -36,41 +36,41 @@ function Tile({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
   const { explain } = useAttention();
   const today = useCurrent();
   const read = useReading(today ? 10 : 14);
-  const value = now.number(metric.tree);
+  const figure = now.figure(metric.tree);
   // A base rate fixes the classes' sizes, which calls for other formulas than the observed one.
   const fits = (traits.base_rate === null) === (scene.computed_for.base_rate === null);
   const hasInterval =
     traits.intervals && fits && metric.tree === metric.name && now.find(`${metric.name}_low`);
   const [low, high] = ["low", "high"].map((end) => now.number(`${metric.name}_${end}`));
   const bounded = metric.unit === "percent" || metric.unit === "ratio";
-  const change = today ? value - today.number(metric.tree) : Number.NaN;
+  const change = today && changeOf(now, today, metric.tree);
   const [point, leave] = [() => explain(metric), () => explain(null)];
   return (
     <button
       type="button"
       class="cl-metric"
       data-metric={metric.name}
-      {...exactly(value, pending)}
+      {...exactly(figure, pending)}
       onPointerEnter={point}
       onPointerLeave={(event) => event.pointerType === "mouse" && leave()}
       onFocus={point}
       onBlur={leave}
     >
       <span class="cl-metric-name">{metric.label}</span>
-      <b>{read(value, metric.unit)}</b>
+      <b>{read(figure, metric.unit)}</b>
       <span class="cl-metric-notes">
-        {today && (
-          <span class="cl-faint" data-change={change} title="Change from today’s rule">
+        {change && (
+          <span class="cl-faint" data-change={change.value} title="Change from today’s rule">
             {changeInBrief(change, metric.unit, traits.currency)}
           </span>
         )}
         {hasInterval && (
           <span class="cl-faint" data-interval={`${low} ${high}`}>
-            {low >= 0 && range(low, high, metric.unit)}
+            {low >= 0 && (figure.doubt ? "≈" : "") + range(low, high, metric.unit)}
           </span>
         )}
         {bounded && !today && !hasInterval && (
-          <span class="cl-meter" style={{ "--cl-share": clamp(value || 0, 0, 1) }} />
+          <span class="cl-meter" style={{ "--cl-share": clamp(figure.value || 0, 0, 1) }} />
         )}
       </span>
       {folds.length > 0 && <Spread metric={metric} folds={folds} />}
@@ -81,8 +81,7 @@ function Tile({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
 export function Metrics({ usual }: { usual: string[] }) {
   const { scene, metric } = useData();
   const { of, handles } = useDecision();
-  const { folds, followed } = useFolds();
-  const scopes = followed ? folds.map(of) : [];
+  const scopes = scene.series.filter(({ role }) => role === "fold").map((fold) => of(fold));
   // The review rate takes the place of the least used of the usual ones.
   const names =
     handles.length > 1 ? usual.toSpliced(Math.min(usual.length, 4), 1, "review_rate") : usual;

@@ -5,8 +5,9 @@ import { NumberBox } from "../../controls/NumberBox";
 import { cutName, inFull, shortened } from "../../plot/format";
 import { clamp } from "../../plot/scale";
 import { useData } from "../../state/data";
-import type { CutName } from "../../state/decision";
 import { useDecision } from "../../state/decision";
+import type { CutName } from "../../state/lookup";
+import { isBySegment } from "../../state/lookup";
 import { useSearch } from "../../state/search";
 import { nearestStop } from "../../state/stops";
 
@@ -61,6 +62,7 @@ export function Rule({ optima }: { optima: string[] }) {
           <span class="cl-rule-words">
             {place ? words.review.order : words.flag.order}{" "}
             {!place && segment !== null && <b class="cl-segment">{shortened(segment, 16)} </b>}
+            {!place && segment === null && isBySegment(cuts) && "any other "}
             {place ? "the rest when" : `when ${subject}`} {upward ? "≥" : "<"}
           </span>
           <CutBox cut={cut} value={value} />
@@ -72,13 +74,10 @@ export function Rule({ optima }: { optima: string[] }) {
           <button
             type="button"
             data-best={name}
-            aria-pressed={found?.metric.name === name && !found.limit}
-            onClick={() =>
-              seek({
-                metric: metric(name),
-                bySegment: name === "profit" && !!cuts.thresholds && segment === null,
-              })
+            aria-pressed={
+              found?.metric.name === name && !found.limit && !found.only && !found.bySegment
             }
+            onClick={() => seek({ metric: metric(name) })}
           >
             {name === "ks" ? "KS" : metric(name).label}
           </button>
@@ -91,12 +90,12 @@ export function Rule({ optima }: { optima: string[] }) {
 /** Adds a review band beside the threshold, about a tenth of the rows wide, or removes it. */
 export function ReviewToggle() {
   const { scene, stops, upward } = useData();
-  const { cuts, open, adopt } = useDecision();
+  const { cuts, adopt } = useDecision();
   const { thresholds } = scene.stops;
   function add() {
     const flagged = stops.column("flag_rate");
     const wanted = flagged[nearestStop(scene, cuts.threshold)] + 0.1;
-    const beside = open.filter((stop) =>
+    const beside = [...thresholds.keys()].filter((stop) =>
       upward ? thresholds[stop] < cuts.threshold : thresholds[stop] > cuts.threshold,
     );
     const cost = (stop: number) =>

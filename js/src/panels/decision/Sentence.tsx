@@ -3,35 +3,42 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { reading } from "../../controls/reading";
-import { CELLS, cellOf, print, REVIEW_CELLS, unfold } from "../../formulas/printer";
+import type { Cell } from "../../formulas/printer";
+import { cellOf, print, unfold } from "../../formulas/printer";
 import { Scope } from "../../formulas/scope";
 import type { MetricInfo } from "../../host/schema";
 import { cutName } from "../../plot/format";
+import { changeInWords, widestChange } from "../../sentences/change";
+import { cellLetters, outcomeName, sentenceFor, useSentence } from "../../sentences/rule";
 import { useAttention } from "../../state/attention";
 import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { changeInWords } from "./changes";
-import { cellLetters, sentenceFor, useSentence } from "./wording";
+import { isBySegment } from "../../state/lookup";
+import { CutoffTable } from "./CutoffTable";
+
+/** Stands around a cell's name in a printed formula, until that becomes a chip. */
+const MARK = "\0";
 
 function Formula({ metric }: { metric: MetricInfo }) {
-  const known = useData().metric;
+  const { metric: known, words } = useData();
   const { now, pending } = useDecision();
   const tree = unfold(metric.tree, now);
   function inWords(name: string) {
     const cell = cellOf(name);
     return cell
-      ? cellLetters(cell) + name.slice(cell.length).replace("_", " ")
+      ? MARK + cell + MARK + name.slice(cell.length).replace("_", " ")
       : (known(name)?.label.toLowerCase() ?? name.replace("_", " "));
   }
   function inNumbers(name: string) {
-    const value = now.number(name);
-    const text = reading(value, known(name)?.unit ?? (cellOf(name) ? "money" : "number"), pending);
-    return value < 0 ? `(${text})` : text;
+    const figure = now.figure(name);
+    const text = reading(figure, known(name)?.unit ?? (cellOf(name) ? "money" : "number"), pending);
+    return figure.value < 0 ? `(${text})` : text;
   }
-  const cellFor = (letters: string) =>
-    [...CELLS, ...REVIEW_CELLS].find((cell) => cellLetters(cell) === letters);
+  const chip = (cell: Cell) => (
+    <b class={`cl-chip cl-${cell}`}>{cellLetters(cell) || outcomeName(words, cell)}</b>
+  );
   const isWritten = !Array.isArray(tree) || tree[0] !== "terms";
   return (
     <p class="cl-formula" data-formula={metric.name}>
@@ -39,14 +46,12 @@ function Formula({ metric }: { metric: MetricInfo }) {
       {isWritten && (
         <>
           {print(tree, inWords)
-            .split(/\b(TP|FP|FN|TN|RP|RN)\b/)
-            .map((part, place) =>
-              place % 2 ? <b class={`cl-chip cl-${cellFor(part)}`}>{part}</b> : part,
-            )}{" "}
+            .split(MARK)
+            .map((part, place) => (place % 2 ? chip(part as Cell) : part))}{" "}
           = {print(tree, inNumbers)} ={" "}
         </>
       )}
-      <b>{reading(now.number(metric.tree), metric.unit, pending)}</b>
+      <b>{reading(now.figure(metric.tree), metric.unit, pending)}</b>
     </p>
   );
 }
@@ -77,6 +82,7 @@ export function Sentence() {
   const { now, cuts } = useDecision();
   const { explained } = useAttention();
   const [{ rule, outcome }, today] = [useSentence(), useCurrent()];
+  const reviews = cuts.review_threshold !== null || !!scene.parts.current?.reviewing;
   const longest = useMemo(
     () =>
       scene.stops.thresholds.reduce((a, b) =>
@@ -99,15 +105,14 @@ export function Sentence() {
     <div class="cl-sentence">
       {shows("rule") && (
         <Steady bold={`${widest.rule}: `} text={`${widest.outcome} 000`}>
-          <p data-sentence>
+          <p data-sentence data-estimate={outcome.includes("≈") ? "" : undefined}>
             <b>{rule}:</b> {outcome}
           </p>
         </Steady>
       )}
+      {shows("rule") && isBySegment(cuts) && <CutoffTable cuts={cuts} />}
       {shows("rule") && today && (
-        <Steady
-          text={`Against today: 00.00 points fewer ${data.words.let_pass.done}, ${data.words.positive} rate 00.00 points higher, for 000,000 ${traits.currency} more.`}
-        >
+        <Steady text={`Against today: ${widestChange(data, reviews, traits.currency)}`}>
           <p data-change="sentence">
             <span class="cl-faint">Against today:</span>{" "}
             {changeInWords(data, now, today, traits.currency)}

@@ -5,8 +5,8 @@ import { CELLS, REVIEW_CELLS } from "../../formulas/printer";
 import type { Payoff } from "../../host/settings";
 import { useSampleNotes } from "../../panels/chrome/Notes";
 import { useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
-import { outcomeName } from "../../panels/decision/wording";
 import { capitalized, inFull, withCurrency } from "../../plot/format";
+import { outcomeName } from "../../sentences/rule";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
 import { useProposal } from "../../state/proposal";
@@ -25,9 +25,8 @@ export function Sql() {
   );
 }
 
-/** `said` names what is withheld and was explained beside its table. */
-export function Method({ said }: { said: string[] }) {
-  const { scene, words, upward } = useData();
+export function Method() {
+  const { words, upward } = useData();
   const { payoff, payoff_per_amount, currency, _offline } = useHost().traits;
   const terms = (given: Payoff, worth: (value: number) => string) =>
     [...CELLS, ...REVIEW_CELLS].flatMap((cell: Cell) =>
@@ -38,8 +37,7 @@ export function Method({ said }: { said: string[] }) {
     ...terms(payoff, (value) => withCurrency(signed(value), currency)),
     ...terms(payoff_per_amount, (value) => `${signed(100 * value)}% of the amount`),
   ];
-  const withheld = Object.entries(scene.withheld);
-  const notes = useSampleNotes().filter((note) => !withheld.some(([, why]) => why === `${note}.`));
+  const notes = useSampleNotes();
   return (
     <Section title="Method">
       <ul>
@@ -49,7 +47,6 @@ export function Method({ said }: { said: string[] }) {
         </li>
         {money.length > 0 && <li>Profit counts {money.join(", ")}.</li>}
         <li>Intervals are at 95%.</li>
-        {withheld.map(([topic, why]) => !said.includes(topic) && <li>{why}</li>)}
         <li>Made with cutline {_offline?.version}.</li>
       </ul>
     </Section>

@@ -5,8 +5,6 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
   title: string;
-  /** What is missing from it, and why. */
-  withheld?: string;
   children: ComponentChildren;
 }
 
@@ -18,14 +16,13 @@ function labelCells(within: HTMLElement) {
   }
 }
 
-export function Section({ title, withheld, children }: Props) {
+export function Section({ title, children }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => labelCells(ref.current as HTMLElement));
   return (
     <div class="cl-section" ref={ref}>
       <h2>{title}</h2>
       {children}
-      {withheld && <p class="cl-caption">{withheld}</p>}
     </div>
   );
 }

@@ -46,6 +46,7 @@ class CurrentPart:
     """Its threshold, if that is on the scale of the model in focus and holds for every row."""
     review_place: float | None
     reviewing: bool
+    by_segment: bool
     sums: dict[str, TodaySums]
     """By the key of the main series, and of each segment that "Who is affected" lists."""
 
@@ -255,6 +256,7 @@ class Current(Feature):
             rule.threshold if is_placed else None,
             rule.review_threshold if is_placed else None,
             bool(zone_keys(stage, "reviewed")),
+            bool(rule and rule.thresholds),
             {series.key: counted(series) for series in (stage.series[0], *listed)},
         )
 

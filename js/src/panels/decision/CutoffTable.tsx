@@ -1,0 +1,40 @@
+/** The segments' own cutoffs, as a small table that wraps. */
+import type { SeriesInfo } from "../../host/schema";
+import type { Cuts } from "../../host/settings";
+import { capitalized, cutName, shortened } from "../../plot/format";
+import { cutoffsOf } from "../../sentences/rule";
+import { useData } from "../../state/data";
+
+interface Props {
+  cuts: Cuts;
+  /** The rival whose cutoffs they are, if not those of the model in focus. */
+  model?: SeriesInfo;
+  /** With more segments than this, only their range is given. */
+  most?: number;
+}
+
+export function CutoffTable({ cuts, model, most = 8 }: Props) {
+  const { scene } = useData();
+  const { grades } = model ?? scene;
+  const column = scene.series.find(({ segment }) => segment !== null)?.partition ?? "segment";
+  return (
+    <table class="cl-cutoffs" aria-label="Cutoffs by segment" data-cutoffs={model?.name ?? ""}>
+      <tbody>
+        <tr class="cl-faint">
+          <th scope="col">{capitalized(shortened(column, 24))}</th>
+          <th scope="col">{model ? `${shortened(model.name, 24)} cutoff` : "Cutoff"}</th>
+        </tr>
+        {cutoffsOf(scene, cuts, most).map(([name, ...ends]) => (
+          <tr key={name} data-row={name}>
+            <th scope="row" title={name}>
+              {shortened(name, 24)}
+            </th>
+            <td data-value={ends.length > 1 ? undefined : ends[0]}>
+              {ends.map((cut) => (Number.isNaN(cut) ? "…" : cutName(cut, grades))).join(" to ")}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

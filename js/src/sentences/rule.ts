@@ -1,0 +1,68 @@
+/** The decision in words: Python's phrases, filled in. */
+import { reading } from "../controls/reading";
+import type { Cell } from "../formulas/printer";
+import type { Scope } from "../formulas/scope";
+import type { Phrase, Scene, Words } from "../host/schema";
+import type { Cuts } from "../host/settings";
+import { cutName, shortened } from "../plot/format";
+import { useData } from "../state/data";
+import { useDecision } from "../state/decision";
+import type { CutName } from "../state/lookup";
+import { hasOwn, isBySegment } from "../state/lookup";
+
+/** Each segment's own cutoff, and the common one if any row has it. Many become one range. */
+export function cutoffsOf(scene: Scene, cuts: Cuts, most: number): [string, ...number[]][] {
+  const own = Object.entries(cuts.thresholds ?? {});
+  const sorted = own.map(([, cut]) => cut).sort((a, b) => a - b);
+  const ends = new Set([sorted[0], sorted[own.length - 1]]);
+  const listed: [string, ...number[]][] =
+    own.length > most ? [[`${own.length} segments`, ...ends]] : own;
+  const { pieces } = scene.series[0];
+  const eachHasOne = pieces.length > 0 && pieces.every(([name]) => hasOwn(cuts, name));
+  return eachHasOne && own.length > most ? listed : [...listed, ["any other", cuts.threshold]];
+}
+
+/**
+ * Such as "Approve 573 and above", and "71.2% approved, 3.1% of them bad, 64% of bads declined."
+ * A rule by segment needs its table of cutoffs beside it. `inFull` has them in words instead.
+ */
+export function sentenceFor(scene: Scene, cuts: Cuts, now: Scope, pending = false) {
+  const form = cuts.review_threshold === null ? scene.plain : scene.reviewing;
+  const named = (cut: number) => cutName(cut, scene.grades);
+  const value = (name: string) =>
+    name in cuts
+      ? named(cuts[name as CutName] as number)
+      : reading(now.figure(name), "percent", pending);
+  const fill = (phrases: Phrase[]) =>
+    phrases
+      .filter(({ needs }) => !needs || now.number(needs) !== 0)
+      .map((phrase) => phrase.before + (phrase.value ? value(phrase.value) : "") + phrase.after)
+      .join("");
+  const rule = fill(isBySegment(cuts) ? form.rule_by_segment : form.rule);
+  const cutoffs = cutoffsOf(scene, cuts, 3).map(
+    ([name, ...ends]) => `${shortened(name, 18)} ${ends.map(named).join(" to ")}`,
+  );
+  const inFull = isBySegment(cuts) ? `${rule}. Cutoffs: ${cutoffs.join(", ")}` : rule;
+  return { rule, inFull, outcome: fill(form.outcome) };
+}
+
+export function useSentence() {
+  const { cuts, now, pending } = useDecision();
+  return sentenceFor(useData().scene, cuts, now, pending);
+}
+
+export const actionOf = (words: Words, cell: Cell) =>
+  cell.startsWith("review") ? words.review : cell.endsWith("p") ? words.flag : words.let_pass;
+
+/** Such as "bad approved". */
+export const outcomeName = (words: Words, cell: Cell) =>
+  `${["tp", "fn", "review_pos"].includes(cell) ? words.positive : words.negative} ${actionOf(words, cell).done}`;
+
+/** The field's letters for a cell, such as TP. A reviewed cell has none. */
+export const cellLetters = (cell: Cell) => (cell.startsWith("review") ? "" : cell.toUpperCase());
+
+/** Lenders think of whom they let through; everyone else of what they flag. */
+export const usualRates = (words: Words) =>
+  words.subject === "passed"
+    ? ["approval_rate", "bad_rate", "recall", "precision"]
+    : ["flag_rate", "precision", "recall", "fpr"];

@@ -1,0 +1,31 @@
+/**
+ * A file's estimates. Each figure is computed twice, the second time with every estimated sum moved
+ * by its typical error. If the two differ, the figure is an estimate, and about that far off.
+ */
+import type { Sums } from "../formulas/scope";
+import type { Doubt } from "../host/schema";
+
+/** Unlike factors, so that the errors of a total and of two cuts cannot cancel. */
+const [OF_TOTAL, OF_CUT, OF_REVIEW] = [0.37, 1, -0.6];
+
+const same = (first: number[], second: number[]) =>
+  first.length === second.length && first.every((cut, at) => cut === second[at]);
+
+/** `outer` and `inner` are each group's cutoff and review threshold. Null if all is exact. */
+export function shiftedBy(doubt: Doubt, sums: Sums, outer: number[], inner: number[]) {
+  const shifts: Sums = {};
+  for (const [total, shift] of Object.entries(doubt.shifts)) {
+    const exact = doubt.exact[total.slice(total.indexOf("_") + 1)] ?? [];
+    function move(name: string, cuts: number[], factor: number) {
+      const place = cuts.every((cut) => cut === cuts[0]) ? cuts.slice(0, 1) : cuts;
+      if (name in sums && !exact.some((known) => same(known, place)))
+        shifts[name] = (sums[name] as number) + factor * shift;
+    }
+    // What only one of two models flags has no total, and moves with the cutoff.
+    if (total.includes("_only_")) move(total, outer, OF_CUT);
+    else move(total, [], OF_TOTAL);
+    move(`${total}_below`, outer, OF_CUT);
+    move(`${total}_below_review`, inner, same(inner, outer) ? OF_CUT : OF_REVIEW);
+  }
+  return Object.keys(shifts).length ? { ...sums, ...shifts } : null;
+}
