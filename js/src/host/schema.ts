@@ -5,14 +5,12 @@ export interface Scene {
   serial: number;
   computed_for: Record<string, unknown>;
   stops: StopTable;
-  proposal: Pinned | null;
   complete: boolean;
   scores: Float64Array | null;
   grades: string[] | null;
   precision: string;
   tie_rounding: number;
   limit_rounding: number;
-  edges: Float64Array;
   axis: Axis;
   series: SeriesInfo[];
   plain: PolicyForm;
@@ -21,6 +19,7 @@ export interface Scene {
   column: string;
   models: string[];
   views: View[];
+  tables: TableView[];
   words: Words;
   metrics: MetricInfo[];
   chosen_metrics: string[] | null;
@@ -35,23 +34,16 @@ export interface Scene {
   resampled: Resampled | null;
   work: Work | null;
   remarks: string[];
-  withheld: Record<string, string>;
-  is_most_profitable: boolean;
   parts: Parts;
+  pooling: Pooling | null;
+  optima: Record<string, Record<string, number>>;
+  is_most_profitable: boolean;
 }
 
 export interface StopTable {
   thresholds: Float64Array;
   literals: Record<string, string>;
   sums: Record<string, Record<string, number | Float64Array>>;
-  swaps: Record<string, (Record<string, number | Float64Array>)[]>;
-}
-
-export interface Pinned {
-  threshold: number;
-  review_threshold: number | null;
-  thresholds: Record<string, number>;
-  sums: Record<string, Record<string, number>>;
 }
 
 export interface Axis {
@@ -79,6 +71,7 @@ export interface SeriesInfo {
   curve: Record<string, number | Float64Array> | null;
   contrast: Contrast | null;
   shift: Shift | null;
+  doubt: Doubt | null;
 }
 
 export interface Headline {
@@ -92,6 +85,7 @@ export interface Headline {
   gini_high: number;
   ks: number;
   error_bound: number;
+  doubt: number;
 }
 
 export interface Contrast {
@@ -107,9 +101,15 @@ export interface Shift {
   sentence: string;
 }
 
+export interface Doubt {
+  shifts: Record<string, number>;
+  exact: Record<string, number[][]>;
+}
+
 export interface PolicyForm {
   formulas: Record<string, Record<string, Tree>>;
   rule: Phrase[];
+  rule_by_segment: Phrase[];
   outcome: Phrase[];
   code: Record<string, (string | CodeSlot)[]>;
 }
@@ -155,6 +155,45 @@ export interface Line {
   look: "main" | "pos" | "neg" | "chance" | "perfect" | "listed";
 }
 
+export interface TableView {
+  name: string;
+  key: string | null;
+  heading: string;
+  columns: Column[];
+  rows: Row[];
+  formulas: [Record<string, Tree>, Record<string, Tree>];
+  quantities: ("weight" | "amount" | "squares" | "rows" | "score")[];
+  partition: string | null;
+  reference: string | null;
+}
+
+export interface Column {
+  key: string;
+  label: string;
+  unit: "percent" | "ratio" | "times" | "count" | "money" | "number" | "rough" | "cut" | "text" | "yes or no";
+  formula: Tree;
+  needs: "band" | "no band" | "payoffs" | "cutoffs by segment" | null;
+  shown_in: ("plain" | "band" | "payoffs" | "band and payoffs")[];
+  interval: [string, string] | null;
+  moves: boolean;
+}
+
+export interface Row {
+  name: string;
+  source: Source | null;
+  label: string;
+  note: string;
+  values: Record<string, Tree>;
+  texts: Record<string, string>;
+  borrowed: Record<string, [Source, Tree]>;
+  needs: "band" | "no band" | "payoffs" | "cutoffs by segment" | null;
+}
+
+export interface Source {
+  series: string[] | null;
+  under: "proposed" | "today" | number;
+}
+
 export interface Words {
   positive: string;
   negative: string;
@@ -180,7 +219,7 @@ export interface MetricInfo {
   unit: "percent" | "ratio" | "times" | "count" | "money" | "number";
   sign: 1 | -1;
   tree: Tree;
-  cuts: string[];
+  cuts: ("threshold" | "review_threshold")[];
 }
 
 export interface Resampled {
@@ -196,12 +235,15 @@ export interface Work {
   stop: Record<string, unknown>;
 }
 
+export interface Pooling {
+  min_group: number;
+  too_small: boolean;
+}
+
 export interface Answer {
   cuts: Record<string, unknown>;
   reached: boolean;
-  remark: string | null;
   chance: number | null;
-  best: number | null;
   expected: number | null;
   searched: string | null;
   error: string | null;
@@ -225,29 +267,21 @@ export interface CurrentPart {
   description: string;
   model: string | null;
   place: number | null;
+  review_place: number | null;
   reviewing: boolean;
-  zones: string[];
-  sums: Record<string, number | Float64Array> | null;
+  by_segment: boolean;
+  sums: Record<string, TodaySums>;
 }
 
-export interface DisparityPart {
-  largest: string[];
-  formulas: [Record<string, Tree>, Record<string, Tree>];
+export interface TodaySums {
+  sums: Record<string, number | Float64Array>;
+  shifted: Record<string, number | Float64Array> | null;
 }
 
 export interface PeriodsPart {
   unit: string;
-  periods: PeriodInfo[];
-  formulas: [Record<string, Tree>, Record<string, Tree>];
   psi_limit: number;
-}
-
-export interface PeriodInfo {
-  key: string;
-  place: number | null;
-  rows: number;
-  psi: number;
-  marks: string[];
+  marks: Record<string, string>;
 }
 
 export interface ClassesPart {
@@ -255,15 +289,11 @@ export interface ClassesPart {
   thresholds: Float64Array;
   figures: Record<string, Float64Array>;
   averages: Record<string, Record<string, Tree>>;
-  left_out: number;
-}
-
-export interface FoldsPart {
-  count: number;
+  doubts: Float64Array;
 }
 
 export interface RowsPart {
-  a_page?: number;
+  a_page: number;
 }
 
 export interface SlidersPart {
@@ -292,7 +322,7 @@ export interface CalibrationPart {
   errors: Record<string, string>;
   backtest: BackTestInfo | null;
   auc_test: AucTest | null;
-  segment?: [string, Curves] | null;
+  segment: [string, Curves] | null;
 }
 
 export interface Verdict {
@@ -307,7 +337,6 @@ export interface Curves {
   corp: Record<string, Float64Array>;
   ece: number;
   ece_by_chance: number;
-  joined: boolean;
 }
 
 export interface RepairInfo {
@@ -327,7 +356,6 @@ export interface BackTestInfo {
   axis: Axis;
   concentration: number;
   largest: [string, number];
-  merged: boolean;
 }
 
 export interface AucTest {
@@ -338,10 +366,8 @@ export interface AucTest {
 
 export interface Parts {
   current?: CurrentPart;
-  disparity?: DisparityPart;
   periods?: PeriodsPart;
   classes?: ClassesPart;
-  folds?: FoldsPart;
   rows?: RowsPart;
   sliders?: SlidersPart;
   outlook?: OutlookPart;

@@ -29,14 +29,18 @@ export function changeInBrief(change: Figure, unit: Unit, currency: string): str
   return text.replace(/^≈?/, (mark) => mark + (change.value < 0 ? "−" : "+"));
 }
 
-/** Such as "71.2% approved, up from 67.1%; bad rate 9.0%, as today; profit up by €1.2M." */
-export function changeInWords(
-  { words, hasPayoff }: Data,
-  now: Scope,
-  today: Scope,
-  currency: string,
-): string {
-  const passed = words.subject === "passed";
+/** The rates that the sentence speaks of, with their names in it. */
+function ratesOf({ words, metric }: Data, reviews: boolean): string[][] {
+  const named = (name: string) => [name, metric(name).label.replace(/^./, (c) => c.toLowerCase())];
+  const rates =
+    words.subject === "passed"
+      ? [named("approval_rate"), ["bad_rate", `${words.positive} rate`]]
+      : [named("flag_rate"), named("precision")];
+  return reviews ? [...rates, named("review_rate")] : rates;
+}
+
+/** Such as "approval rate up from 67.1%, bad rate as today, profit up by €1.2M." */
+export function changeInWords(data: Data, now: Scope, today: Scope, currency: string): string {
   const change = (name: string) => changeOf(now, today, name);
   const isSame = ({ value, doubt }: Figure) => Math.abs(value) < ROUNDING && !doubt;
   const money = change("profit");
@@ -44,7 +48,7 @@ export function changeInWords(
   const counts = [...CELLS, ...REVIEW_CELLS, "flagged", "approved"].map(change);
   if (counts.every(isSame) && !(Math.abs(money.value) > 1e-6)) return "the same totals.";
 
-  function beside(name: string, before: string, after: string) {
+  function beside([name, label]: string[]) {
     const [here, there] = [now, today].map((s) => reading(s.figure(name), "percent", false));
     const moved = change(name);
     const how = isSame(moved)
@@ -52,32 +56,23 @@ export function changeInWords(
       : here === there
         ? "about as today"
         : `${moved.value > 0 ? "up" : "down"} from ${there}`;
-    return !Number.isNaN(moved.value) && `${before}${here}${after}, ${how}`;
+    return !Number.isNaN(moved.value) && `${label} ${how}`;
   }
 
   const reviews = now.number("reviewed") > 0 || today.number("reviewed") > 0;
   const parts = [
-    passed
-      ? beside("approval_rate", "", ` ${words.let_pass.done}`)
-      : beside("flag_rate", "", ` ${words.flag.done}`),
-    passed
-      ? beside("bad_rate", `${words.positive} rate `, "")
-      : beside("precision", "precision ", ""),
-    reviews && beside("review_rate", "", ` ${words.review.done}`),
-    hasPayoff &&
+    ...ratesOf(data, reviews).map(beside),
+    data.hasPayoff &&
       !Number.isNaN(money.value) &&
       (Math.abs(money.value) < 1e-6 && !money.doubt
         ? "profit as today"
         : `profit ${money.value < 0 ? "down" : "up"} by ${sizeOf(money, "money", currency)}`),
   ];
-  return `${parts.filter(Boolean).join("; ")}.`;
+  return `${parts.filter(Boolean).join(", ")}.`;
 }
 
 /** As long as that sentence can get, to hold its room during a drag. */
-export function widestChange({ words, hasPayoff }: Data, reviews: boolean, currency: string) {
-  const from = "00.0%, down from 00.0%; ";
-  const { done } = words.subject === "passed" ? words.let_pass : words.flag;
-  const band = reviews ? `${words.review.done} ${from}` : "";
-  const money = hasPayoff ? `profit down by 000,000 ${currency}` : "";
-  return `${done} ${from}${words.positive} rate ${from}${band}${money} 000`;
+export function widestChange(data: Data, reviews: boolean, currency: string) {
+  const rates = ratesOf(data, reviews).map(([, label]) => `${label} down from 00.0%, `);
+  return `${rates.join("")}${data.hasPayoff ? `profit down by 000,000 ${currency}` : ""} 00`;
 }

@@ -52,8 +52,8 @@ type Reach = [low: number, high: number];
 
 /** The sums that add up over groups of rows. */
 const ADDS = /^(pos|neg|unlabelled)_(?!scale)/;
-/** `scene/rivals.py` says what a rival's piece holds under this ending. */
-const OWN = ":own";
+/** `scene/rivals.py` says what a rival's sums hold under these endings. */
+const [OWN, REVIEW] = [":own", ":review"];
 
 function added(values: Value[]): Value {
   const columns = values.filter((value) => typeof value !== "number");
@@ -126,7 +126,7 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
       // A segment's cutoff that lies past the review threshold leaves its band empty.
       if (!isRival)
         return [outer, sumsAt(key, reach.map((end, at) => flaggingMore(end, review[at])) as Reach)];
-      const inner = sumsAt(key, review);
+      const inner = sumsAt(key + REVIEW in scene.stops.sums ? key + REVIEW : key, review);
       const isPast = outer.threshold < inner.threshold === (series.higher_is === "positive");
       return [outer, isPast ? outer : inner];
     }

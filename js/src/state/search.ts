@@ -53,7 +53,7 @@ export function useSearchState({ traits, kernel }: Host, data: Data, decision: D
   const [found, setFound] = useState<(Found & { under: string }) | null>(null);
   const [goal, setGoal] = useState<GoalForm | null>(null);
   // An optimum holds only for the settings that it was sought under.
-  const under = JSON.stringify(askedUnder(traits));
+  const under = JSON.stringify([askedUnder(traits), decision.segment]);
   const holds = found?.under === under && sameCuts(found.cuts, decision.cuts);
   const current = useRef({ found, holds, decision });
   current.current = { found, holds, decision };

@@ -39,7 +39,9 @@ _FEW_CUTOFFS = 8
 _PAGE_FORMULAS: dict[str, Tree] = {
     **SCALES,
     "near_best": NEAR_BEST,
-    "near_best_margin": trace(lambda c: c.near_best * abs(c.best_profit) - (c.best_profit - c.profit)),
+    "near_best_margin": trace(
+        lambda c: c.near_best * abs(c.best_profit) - (c.best_profit - c.profit)
+    ),
     "pair_win_rate": trace(lambda c: (c.wins + c.ties / 2) / c.pairs),
 }
 

@@ -15,7 +15,7 @@ from ..core.search.goals import LIMIT_ROUNDING, tie_rounding
 from ..core.types import Floats
 from .decision import policy_forms, series_sums
 from .metric_list import chosen_names, describe_metrics
-from .rivals import OWN, matched_cuts
+from .rivals import OWN, REVIEW, matched_cuts
 from .schema import Columns, Contrast, Scene, SeriesInfo, Shift, StopTable, TableView, Work
 from .series import MAIN, Series
 from .stage import Stage
@@ -46,6 +46,10 @@ def _rival_sums(stage: Stage, rival: Series, thresholds: Floats) -> dict[str, Co
 
     common = matched_cuts(*both, thresholds, own)
     sums = {rival.key: counted(rival, main, common)}
+    if own:
+        on_all_rows = matched_cuts(*both, thresholds, ())
+        for each in (rival, *rival.pieces.values()):
+            sums[each.key + REVIEW] = series_sums(stage, each, on_all_rows)
     for name, piece in rival.pieces.items():
         matched = matched_cuts(*both, thresholds, own, name)
         sums[piece.key] = counted(piece, main.pieces[name], common)

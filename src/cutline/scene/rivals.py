@@ -1,7 +1,8 @@
 """Another model on the same rows, held where it flags as many rows as the model in focus.
 
 Equal thresholds mean nothing across scales, so each cut of the policy is matched by itself. A
-segment's own cutoff is matched on that segment's rows, and the common ones on the other rows.
+segment's own cutoff is matched on that segment's rows, the common cutoff on the other rows, and
+the review threshold, which holds for every segment, on all rows.
 """
 
 from collections.abc import Collection, Mapping
@@ -16,8 +17,8 @@ from ..core.sample import Sample
 from ..core.search.whole_policy import UnderPolicy
 from ..core.types import Floats
 
-OWN = ":own"
-"""Ends the key of a rival's piece when it is counted at the match of the segment's own cutoff."""
+OWN, REVIEW = ":own", ":review"
+"""End the keys of a rival's sums at the matches of an own cutoff, and of the review threshold."""
 SWAP_SUMS = tuple(f"{side}_only_{model}" for model in ("main", "rival") for side in ("pos", "neg"))
 """Beside a rival's sums: each class's weight that only one of the two models flags."""
 
@@ -53,6 +54,6 @@ def matched_decision(rival: Scored, main: Scored, decision: Decision) -> Decisio
 
     return Decision(
         match(threshold),
-        None if review is None else match(review),
+        None if review is None else float(matched_cuts(rival, main, np.array([review]), ())[0]),
         own and {name: match(cut, name) for name, cut in own.items()},
     )

@@ -312,9 +312,9 @@ class Stage(Remembering):
             stops = multiples(counts, step, most=_MOST_STOPS)
             complete = len(stops) < _MOST_STOPS
         bytes_a_sum = 8 if counts.weighted or self.needs_amounts else 4
-        # A rival's sums take about three times the room, and each of its pieces has two sets.
+        # A rival's sums take about three times the room, and each of its pieces has three sets.
         tables = sum(
-            3 + 6 * len(each.pieces) if each.relation == "same" else 1 + len(each.pieces)
+            3 + 8 * len(each.pieces) if each.relation == "same" else 1 + len(each.pieces)
             for each in self.series[1:]
             if each.is_sent
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.checks import listing
+from ..core.decision import Decision
 from ..core.metrics.choices import own_formulas, read_choices
 from ..core.policy.fitting import check_fits
 from ..core.policy.goal import stored_goal
@@ -12,7 +13,6 @@ from ..core.policy.groups import group_key
 from ..core.policy.policy import Policy
 from ..core.policy.retraining.rows import NewRows
 from ..core.policy.rule import Actions, Rule
-from ..scene.cuts import Cuts
 from ..scene.model import Model, model_named
 from .state import CUT_NAMES, Anchor, Plan
 
@@ -38,7 +38,7 @@ class Start:
         try:
             plan = open_plan(self.settings)
             if self.chosen_on:
-                cuts = Cuts(*(self.chosen_on[name] for name in CUT_NAMES))
+                cuts = Decision(*(self.chosen_on[name] for name in CUT_NAMES))
                 plan = replace(plan, anchor=Anchor(self.chosen_on["focus"], cuts))
             return plan.changed("focus", self.focus) if self.focus else plan
         except (TypeError, ValueError) as refusal:

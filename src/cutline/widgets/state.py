@@ -117,6 +117,8 @@ def _matched(stage: Stage, anchor: Anchor, model: Model) -> Decision:
         return float(nearest_multiple(cut, step)) if step else cut
 
     threshold, review, own = matched_decision(new, old, anchor.cuts)
+    if review is not None:  # matched on other rows, the two may have crossed
+        threshold = float(model.sample.direction.flagging_fewer(threshold, review))
     return Decision(
         on_step(threshold),
         None if review is None else on_step(review),

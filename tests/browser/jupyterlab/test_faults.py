@@ -120,7 +120,7 @@ def test_an_interrupted_computation_leaves_the_widget_usable(lab):
                 time.sleep(0.01)
                 yield 0.5
 
-        with mock.patch("cutline.scene.calibration.repair", endless):
+        with mock.patch("cutline.scene.features.calibration.feature.repair", endless):
             w.method = "isotonic"
         """
     )

@@ -29,7 +29,7 @@ function MatrixCell({ name, brief }: { name: Cell; brief: boolean }) {
       {...exactly(value, pending)}
     >
       <span class="cl-cell-name" title={label}>
-        <b>{cellLetters(name)}</b> <span>{label}</span>
+        <b>{cellLetters(name) || "\u200b"}</b> <span>{label}</span>
       </span>
       <span class="cl-cell-figures">
         {hasRows ? (

@@ -191,7 +191,7 @@ def _description(stage: Stage, running: Running) -> str:
         start = f"{running.model} at" if stage.rivals else "cutoff"
         return f"{start} {cut_name(rule.threshold, grades)}"
     words = rule_in_words(stage.words, rule.direction, cuts, grades)
-    return f"{running.model}: {words}" if stage.rivals else words
+    return f"on {running.model}: {words}" if stage.rivals else words
 
 
 @dataclass(frozen=True)
