@@ -13,6 +13,7 @@ import numpy as np
 
 from ...core.calibration.calibration import Calibration
 from ...core.decision import Decision
+from ...core.estimators.estimators import opening_threshold
 from ...core.metrics.cells import CELLS
 from ...core.metrics.formulas import Scope
 from ...core.ranking import averages
@@ -52,6 +53,8 @@ def opening_thresholds(stage: Stage) -> dict[str, float]:
     """Each class's optimum. One with no positives flags no row, and one with no negatives all."""
 
     def opening(name: str, sample: Sample) -> float:
+        if (built_in := opening_threshold(sample)) is not None:
+            return built_in
         if sample.ranks.defined:
             return stage.changed({"focus": name}).optima[0]
         upper = sample.direction.upward != bool(len(sample.counts.pos.scores))

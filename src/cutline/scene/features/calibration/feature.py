@@ -192,7 +192,7 @@ class Calibrating(Feature):
         for part in ("score", "score_below"):  # only the two classes' total is ever shown
             columns |= {f"pos_{part}": sums[f"pos_{part}"] + sums[f"neg_{part}"], f"neg_{part}": 0}
         for method, fix in calibrated.repairs.items() if series.key == MAIN else ():
-            columns[method] = fix.recalibrator.predict(thresholds.clip(0, 1))
+            columns[method] = fix.mapped(thresholds)
         return columns
 
     def _findings(self, stage: Stage) -> tuple[Verdict, dict[str, float], AucTest | None]:

@@ -14,7 +14,9 @@ from ....core.calibration.backtest import (
     named_grades,
     split_by_grade,
 )
+from ....core.calibration.probabilities import of_positive_class
 from ....core.calibration.reliability import Binned
+from ....core.calibration.weights import IF_COUNTS, look_like_counts
 from ....core.counts.counts import Counts
 from ....core.ranking.comparison import compare_with_value
 from ....core.sample import Sample
@@ -37,7 +39,7 @@ class Graded:
 
     @classmethod
     def read(cls, sample: Sample, grades: Any, data: Any) -> "Graded":
-        counts = sample.counts.labelled
+        counts = of_positive_class(sample)
         if grades is True:
             return cls(counts, grades_by_probability(counts), None)
         parts = split_by_grade(sample, grades, data)
@@ -58,11 +60,13 @@ class Graded:
     def info(self, positives: str) -> BackTestInfo:
         table, spread = self.table, concentration_of(self.grades)
         rates = np.concatenate([table[name] for name in ("predicted", "observed", "high")])
+        headline, detail = _verdict(table, positives)
+        detail += f" {IF_COUNTS}." if look_like_counts(self.counts) else ""
         return BackTestInfo(
             grades=table["grade"].tolist(),
             lights=table["light"].tolist(),
             columns={n: table[n].astype(float) for n in table if n not in ("grade", "light")},
-            verdict=_verdict(table, positives),
+            verdict=(headline, detail),
             axis=bent_axis("log", rates, margin=1.4),
             concentration=spread.normalised,
             largest=(spread.largest, spread.largest_share),
