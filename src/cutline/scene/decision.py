@@ -167,6 +167,7 @@ def policy_of(stage: Stage, cuts: Decision, by_class: Mapping[str, float] | None
         action_names=actions,
         segment_column=stage.model.segment_column,
         point=lambda: point_of(stage, cuts),
+        segments={stage.model.segment_labels[n]: p for n, p in stage.model.cut_segments.items()},
     )
 
 

@@ -8,8 +8,6 @@ import pandas as pd
 import pytest
 
 import cutline as cl
-from cutline.core.policy.policy import policy_for
-from cutline.core.sample import sample_of
 from tests.core.inputs.stand_ins import Tensor
 
 BY_HOUSING = cl.Policy(0.5, 0.2, {"rent": 0.3, 7: 0.3}, column="pd", segment_column="housing")
@@ -121,10 +119,9 @@ def test_a_batch_may_hold_no_segment_with_a_cutoff_of_its_own(own, given):
 
 
 def test_a_policy_knows_the_segments_that_it_was_chosen_on(tmp_path):
-    ev = cl.Evaluation([0, 1] * 3, [0.1, 0.6, 0.2, 0.7, 0.3, 0.8])
+    y, scores = [0, 1] * 3, [0.1, 0.6, 0.2, 0.7, 0.3, 0.8]
     rooms = ["1", "1", "2", "2", "5+", "5+"]
-    parts = {name: sample_of(part) for name, part in ev.by(rooms).items()}
-    chosen = policy_for(sample_of(ev), 0.5, None, {"5+": 0.3}, segments=parts)
+    chosen = cl.ROCExplorer(y, scores, 0.5, segments=rooms, thresholds={"5+": 0.3}).policy
     chosen.save(tmp_path / "policy.json")
     for policy in (chosen, cl.Policy.load(tmp_path / "policy.json")):
         assert policy.flag([0.4, 0.4], ["1", "2"]).tolist() == [False, False]
