@@ -21,6 +21,7 @@ export interface Scene {
   views: View[];
   tables: TableView[];
   words: Words;
+  terms: Record<string, string>;
   metrics: MetricInfo[];
   chosen_metrics: string[] | null;
   average_precision: number;
@@ -203,6 +204,8 @@ export interface Words {
   let_pass: Action;
   review: Action;
   subject: "flagged" | "passed";
+  rows: string;
+  row: string;
 }
 
 export interface Action {

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
+import { useHost } from "../state/host";
 import type { Unit } from "./format";
-import { shortened, tickLabel } from "./format";
+import { shortened, tickLabel, withCurrency } from "./format";
 import type { Frame } from "./frame";
 import { Tag } from "./marks";
 import { clamp } from "./scale";
@@ -14,6 +15,11 @@ export interface Title {
 
 /** Grid, ticks and titles. Without `y`, only the horizontal axis. */
 export function Axes({ frame, x, y }: { frame: Frame; x: Title; y?: Title }) {
+  const { traits } = useHost();
+  const currency = y?.unit === "money" ? traits.currency : "";
+  // A sign such as € fits before each tick. A code such as EUR goes into the title.
+  const sign = currency.length === 1 ? currency : "";
+  const code = currency === sign ? "" : `, ${currency}`;
   const { start: left, end: right } = frame.x;
   const { start: bottom, end: top } = frame.y;
   const [xTicks, yTicks, grid] = useMemo(() => {
@@ -24,14 +30,14 @@ export function Axes({ frame, x, y }: { frame: Frame; x: Title; y?: Title }) {
       .map((tick) => ({ pixel: frame.x(tick), text: label(tick) }));
     const ys = (y ? frame.y.ticks(50) : []).map((tick) => ({
       pixel: frame.y(tick),
-      text: tickLabel(tick, y?.unit),
+      text: withCurrency(tickLabel(tick, y?.unit), sign),
     }));
     const lines = [
       ...xs.map(({ pixel }) => `M${pixel},${y ? top : bottom}V${bottom + 4}`),
       ...ys.map(({ pixel }) => `M${left},${pixel}H${right}`),
     ];
     return [xs, ys, lines.join("")];
-  }, [frame, x.unit, y?.unit]);
+  }, [frame, x.unit, y?.unit, sign]);
   const near = (title: Title | undefined, pixel: number, reach: number) =>
     title?.mark && Math.abs(title.mark.pixel - pixel) < reach ? "hidden" : undefined;
 
@@ -60,9 +66,9 @@ export function Axes({ frame, x, y }: { frame: Frame; x: Title; y?: Title }) {
         <text
           class="cl-axis-title"
           transform={`translate(10,${(top + bottom) / 2})rotate(-90)`}
-          data-full={y.label}
+          data-full={y.label + code}
         >
-          {shortened(y.label, 36)}
+          {shortened(y.label, 36) + code}
         </text>
       )}
       {x.mark && frame.x.shows(x.mark.pixel) && (

@@ -24,7 +24,8 @@ export function whatMoved({ from, cuts }: Found, { words }: Data, now: Scope): s
     cuts.review_threshold !== from.review_threshold && "the review threshold",
   ].filter((each) => typeof each === "string");
   const held = own.length > 0 && !changed.length ? " The segments keep their own." : "";
-  const emptied = hasBand && now.number("reviewed") === 0 ? ` No row is ${words.review.done}.` : "";
+  const emptied =
+    hasBand && now.number("reviewed") === 0 ? ` No ${words.row} is ${words.review.done}.` : "";
   return `${moved.length ? `Moved ${listed(moved)}.${held}` : "Nothing moved."}${emptied}`;
 }
 
@@ -76,7 +77,7 @@ export function goalInWords(
     const caution =
       live || limits[0].metric.unit !== "percent"
         ? ""
-        : "That is on these rows; new data may miss a limit that is only just met.";
+        : `That is on these ${data.words.rows}; new data may miss a limit that is only just met.`;
     return [true, `Met, with ${figures}. ${chance == null ? caution : chanceInWords(chance)}`];
   }
   if (confident) {

@@ -1,6 +1,7 @@
 /** An exported Workbench, as a short paper: the proposal, the evidence, then SQL and method. */
 
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { BackTest } from "../panels/calibration/BackTest";
 import { ProposalNote } from "../panels/chrome/Notices";
 import { detailsOf } from "../panels/compare/Details";
@@ -14,6 +15,7 @@ import { Charts } from "./report/Charts";
 import { Method, Sql } from "./report/Method";
 import { Proposal } from "./report/Proposal";
 import { Section } from "./report/Section";
+import { Terms } from "./report/Terms";
 
 const inWords = (date: string) =>
   new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
@@ -22,6 +24,7 @@ export function Report({ children }: { children: ComponentChildren }) {
   const { scene } = useData();
   const { notes, view, _offline: made } = useHost().traits;
   const { moved, edited, name } = useProposal();
+  const [isFull, setFull] = useState(false);
   const { parts } = scene;
   const mark = moved || edited.length > 0 ? ", after your changes" : "";
   return (
@@ -40,9 +43,22 @@ export function Report({ children }: { children: ComponentChildren }) {
       </div>
       <Section title="The cutoff">
         <p class="cl-caption cl-invitation">
-          Drag the handle to try another. The {name} above stays as it is.
+          Drag the handle to try another. The {name} above stays as it is.{" "}
+          <button
+            type="button"
+            class="cl-link"
+            aria-expanded={isFull}
+            onClick={() => setFull(!isFull)}
+          >
+            {isFull ? "Fewer figures" : "More figures and views"}
+          </button>
         </p>
-        <InReport.Provider value={true}>{children}</InReport.Provider>
+        <div
+          class={isFull ? "cl-stack" : "cl-stack cl-calm"}
+          data-own-metrics={!!scene.chosen_metrics}
+        >
+          <InReport.Provider value={true}>{children}</InReport.Provider>
+        </div>
         <ProposalNote />
       </Section>
       <Charts />
@@ -60,6 +76,7 @@ export function Report({ children }: { children: ComponentChildren }) {
         <Sql />
         <Method />
       </AsProposed>
+      <Terms />
     </div>
   );
 }

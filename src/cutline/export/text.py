@@ -17,7 +17,7 @@ def summary_text(title: str, stage: Stage, cuts: Decision, policy: Policy) -> st
     figures, dropped = headline(sample), sample.source.dropped
     auc, low, high, gini, ks = (figures[n] for n in ("auc", "auc_low", "auc_high", "gini", "ks"))
     interval = "" if math.isnan(low) else f" ({low:.3f}–{high:.3f})"
-    rows = f"{sample.rows:,} rows" + (f", {dropped:,} dropped" if dropped else "")
+    rows = f"{sample.rows:,} {words.rows}" + (f", {dropped:,} dropped" if dropped else "")
     assumed = " (hypothetical)" if sample.target_rate else ""
     columns = {
         "": [words.positive, words.negative],

@@ -20,6 +20,7 @@ from .schema import Columns, Contrast, Scene, SeriesInfo, Shift, StopTable, Tabl
 from .series import MAIN, Series
 from .stage import Stage
 from .tables import table_views
+from .wording.terms import terms
 from .views import offered_views
 
 _MOST_SCORES_DRAWN = 160
@@ -174,6 +175,7 @@ def describe(stage: Stage, serial: int, stops: Floats | None = None) -> Scene:
         views=offered_views(stage),
         tables=list(map(_for_the_page, table_views(stage))),
         words=stage.words,
+        terms=terms(stage.words) if stage.for_file and {"ks", "roc"} <= {*stage.views} else {},
         metrics=describe_metrics(stage.own_metrics, stage.words),
         chosen_metrics=chosen_names(settings["metrics"]),
         average_precision=stage.headline(_average_precision, MAIN),

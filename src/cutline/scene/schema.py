@@ -251,6 +251,8 @@ class Scene:
     views: list[View]
     tables: list[TableView]
     words: Words
+    terms: dict[str, str]
+    """In a file that is a paper: what its terms mean."""
     metrics: list[MetricInfo]
     chosen_metrics: list[str] | None
     average_precision: float

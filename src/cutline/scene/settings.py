@@ -77,6 +77,12 @@ def _column(_: Stage, column: Any) -> str | None:
     return column
 
 
+def _row_name(_: Stage, name: Any) -> str:
+    if not isinstance(name, str) or not name.strip():
+        raise ValueError(f'row_name must say what the rows are, such as "loans", not {name!r}.')
+    return name.strip()
+
+
 def _choice(name: str, *choices: Any, restages: bool = False) -> Setting:
     return Setting(
         choices[0], lambda _, v: choices[choices.index(one_of(name, v, choices))], restages
@@ -115,6 +121,7 @@ SETTINGS: dict[str, Setting] = {
         lambda _, v: names_of("action_names", v, ("decline", "approve"), most=3),
         sync=False,
     ),
+    "row_name": Setting("rows", _row_name, sync=False),
     "speak_of": _choice("speak_of", "flagged", "passed", restages=True),
     "column": Setting(None, _column),
     "dialect": Setting(

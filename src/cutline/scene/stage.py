@@ -213,7 +213,10 @@ class Stage(Remembering):
         settings = self.settings
         names = against_the_rest(self.model.name) if self.model.is_class else None
         return vocabulary(
-            names or settings["class_names"], settings["action_names"], settings["speak_of"]
+            names or settings["class_names"],
+            settings["action_names"],
+            settings["speak_of"],
+            settings["row_name"],
         )
 
     @cached_property

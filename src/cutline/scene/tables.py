@@ -16,7 +16,7 @@ from .decision import sums_today, sums_under
 from .metric_list import chosen_names
 from .schema import LAYOUTS, Column, Layout, Need, Row, Source, TableView
 from .stage import Stage
-from .wording.words import metric_labels
+from .wording.words import capitalized, metric_labels
 
 _USUAL_RATES = {
     "passed": ("approval_rate", "bad_rate", "recall", "precision"),
@@ -68,7 +68,7 @@ def figure_columns(stage: Stage, *shown: str) -> list[Column]:
         column = Column(key, label, "ratio", f"sample_{key}", interval=ends, moves=False)
         return [column, *(each for end in ends or () for each in figure(end))]
 
-    columns = [Column("rows", "Rows", "count", "sample_rows", moves=False)]
+    columns = [Column("rows", capitalized(stage.words.rows), "count", "sample_rows", moves=False)]
     if any(series.sample.unlabelled for series in stage.series):
         columns.append(Column("unlabelled", "No outcome", "count", "unlabelled", moves=False))
     columns.append(Column("base_rate", "Base rate", "percent", _BASE_RATE, moves=False))

@@ -75,7 +75,7 @@ export function BackTest({ calibration }: { calibration: CalibrationPart }) {
         headings={[
           "Grade",
           "Light",
-          "Rows",
+          capitalized(words.rows),
           capitalized(words.positives),
           "Predicted",
           "Observed",

@@ -12,12 +12,11 @@ import { useSearch } from "../../state/search";
 import { onStop } from "../../state/stops";
 import { Progress } from "./Progress";
 
-const rows = (count: number) => `${show(count, "count")} row${count === 1 ? "" : "s"}`;
-
 export function useSampleNotes(): string[] {
   const { scene, main, words } = useData();
   const { base_rate } = useHost().traits;
   const { figures } = main;
+  const rows = (count: number) => `${show(count, "count")} ${count === 1 ? words.row : words.rows}`;
   const notes = [
     `${rows(figures.rows)}, ${show(figures.base_rate, "percent")} ${words.positive}${scene.weighted ? " by weight" : ""}`,
     scene.unlabelled > 0 &&
@@ -93,7 +92,7 @@ function Status() {
   const isUnpriced = hasPayoff && cuts.review_threshold !== null && !REVIEW_CELLS.some(isPriced);
   const unpriced = isUnpriced && (
     <Warning>
-      Profit counts each row {words.review.done} as 0. Give those a value under Payoffs.
+      Profit counts each {words.row} {words.review.done} as 0. Give those a value under Payoffs.
     </Warning>
   );
   const isWaiting = found?.needsPython && found.by !== "python";
@@ -123,12 +122,12 @@ function Status() {
 
 /** Style shows it only while some figure in the page is an estimate. */
 export function EstimateNote() {
-  const { pooling } = useData().scene;
+  const { pooling, words } = useData().scene;
   return (
     pooling && (
       <p class="cl-caption cl-estimate-note">
-        Figures marked ≈ are estimates: this page holds rows only in groups of {pooling.min_group}{" "}
-        or more, so that no single one can be worked out.
+        Figures marked ≈ are estimates: this page holds {words.rows} only in groups of{" "}
+        {pooling.min_group} or more, so that no single one can be worked out.
       </p>
     )
   );

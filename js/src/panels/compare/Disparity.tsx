@@ -105,6 +105,7 @@ export function Disparity() {
           {
             before: table.columns[1].key,
             heading: "95% interval",
+            label: "95% interval",
             class: "cl-live",
             cell: interval,
           },

@@ -21,7 +21,8 @@ export function Holdouts() {
         table={table}
         name={(row, label) => (
           <>
-            <Swatch series={table.seriesOf(row)} /> {label}
+            <Swatch series={table.seriesOf(row)} />
+            &nbsp;{label}
           </>
         )}
       />
@@ -35,7 +36,8 @@ export function Holdouts() {
         ({ key, name }) =>
           (scene.stops.sums[key].unlabelled_weight as number) > 0 && (
             <p class="cl-caption">
-              {name} also has rows with no outcome yet, which count in its volumes and PSI only.
+              {name} also has {scene.words.rows} with no outcome yet, which count in its volumes and
+              PSI only.
             </p>
           ),
       )}

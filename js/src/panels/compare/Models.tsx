@@ -25,7 +25,7 @@ function SwapSets({ rival }: { rival: SeriesInfo }) {
       return (
         (pending || count.value >= 0) && (
           <p data-swap={row.name} {...exactly(count, pending)}>
-            {words.flag.heading} by {row.name} alone: <b>{read(count, "count")}</b> rows
+            {words.flag.heading} by {row.name} alone: <b>{read(count, "count")}</b> {words.rows}
             {count.value > 0 && (
               <>
                 , <b {...exactly(rate)}>{read(rate, "percent")}</b> of them {words.positive}
@@ -98,7 +98,8 @@ export function Models() {
         look={({ name }) => (name === against.name && rivals.length > 1 ? "cl-selected" : "")}
         name={(row, label) => (
           <>
-            <Swatch series={table.seriesOf(row)} /> {label}
+            <Swatch series={table.seriesOf(row)} />
+            &nbsp;{label}
           </>
         )}
         cell={(row, { unit }, value) => {

@@ -6,7 +6,7 @@ import { Select, Toggle } from "../../controls/choices";
 import { reading } from "../../controls/reading";
 import type { Column, PeriodsPart } from "../../host/schema";
 import type { Unit } from "../../plot/format";
-import { range, show } from "../../plot/format";
+import { capitalized, range, show } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
@@ -29,7 +29,7 @@ function spread(values: Float64Array, sizes: Float64Array, periods: Period[], ma
   return [Math.min(low, 0) * 1.2, high * 1.2];
 }
 
-function Findings({ periods, part }: { periods: Period[]; part: PeriodsPart }) {
+function Findings({ periods, part, rows }: { periods: Period[]; part: PeriodsPart; rows: string }) {
   const { unit, psi_limit: limit } = part;
   const found = Object.entries(part.marks).flatMap(([mark, what]) => {
     const names = periods.flatMap(({ marks, series }) => (marks.includes(mark) ? series.name : []));
@@ -49,16 +49,18 @@ function Findings({ periods, part }: { periods: Period[]; part: PeriodsPart }) {
       ) : (
         <b>No {unit} stands out from the rest.</b>
       )}{" "}
-      Shading gives 95% intervals. PSI compares a {unit}’s scores with all rows’, and is marked only
-      above {limit}.{ringed && ` ○ is above it, but within chance of the usual ${unit}s.`}
+      Shading gives 95% intervals. PSI compares a {unit}’s scores with those of all {rows}, and is
+      marked only above {limit}.
+      {ringed && ` ○ is above it, but within chance of the usual ${unit}s.`}
       {unplaced &&
-        ` Rows with no ${unit}, not charted: ${show(unplaced.row.values.rows as number, "count")}.`}
+        ` ${capitalized(rows)} with no ${unit}, not charted: ${show(unplaced.row.values.rows as number, "count")}.`}
     </p>
   );
 }
 
 export function OverTime() {
-  const part = useData().scene.parts.periods as PeriodsPart;
+  const { scene, words } = useData();
+  const part = scene.parts.periods as PeriodsPart;
   const { traits, set } = useHost();
   const { pending } = useDecision();
   const table = useTable("Over time");
@@ -85,7 +87,7 @@ export function OverTime() {
         value={selected?.series.name ?? ""}
         onChoose={(name) => set({ selected_period: name || null })}
       />,
-      <Findings periods={periods} part={part} />,
+      <Findings periods={periods} part={part} rows={words.rows} />,
       {
         rows: extent(rows[0].filter((_, i) => periods[i].place !== null))[1] ?? 1,
         base: spread(base_rate[0], labelled, periods, "base_rate")[1] || 1,

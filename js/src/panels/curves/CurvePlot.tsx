@@ -80,7 +80,10 @@ export function CurvePlot({ view, main }: ViewProps) {
       ...(overlays.length
         ? [
             {
-              label: scene.models.length > 1 || scene.parts.classes ? whole.name : "All rows",
+              label:
+                scene.models.length > 1 || scene.parts.classes
+                  ? whole.name
+                  : `All ${scene.words.rows}`,
               look: "cl-line cl-main",
             },
           ]

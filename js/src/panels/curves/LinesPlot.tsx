@@ -86,7 +86,7 @@ export function LinesPlot({ view, main }: ViewProps) {
       scene.models.length > 1 || scene.parts.classes
         ? whole.name
         : others.length
-          ? "All rows"
+          ? `All ${scene.words.rows}`
           : "Model";
     const entries = [
       ...view.lines.map((line, place) => ({

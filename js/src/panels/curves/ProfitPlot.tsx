@@ -131,7 +131,7 @@ export function ProfitPlot({ view, main }: ViewProps) {
         <Tag
           frame={frame}
           x={x}
-          y={y + (y > frame.y.start - 40 ? -26 : 26)}
+          y={y + (y > frame.y.start - 60 ? -26 : 26)}
           text={money(now.figure("profit"), "money")}
         />
         <PointHandles main={main} at={(cut) => within(frame, [frame.x(cut), y])} />

@@ -43,8 +43,8 @@ export function useRuleCode() {
 export function useSqlMeaning(): string {
   const { words } = useData();
   return useDecision().cuts.review_threshold === null
-    ? `true for the rows ${words.flag.done}, and NULL for a missing score`
-    : "each row’s action, and NULL for a missing score";
+    ? `true for the ${words.rows} ${words.flag.done}, and NULL for a missing score`
+    : `each ${words.row}’s action, and NULL for a missing score`;
 }
 
 function Code({ label, code }: { label: string; code: string | null }) {

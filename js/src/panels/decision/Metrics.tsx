@@ -3,7 +3,7 @@ import { extent } from "d3-array";
 import { exactly, useReading } from "../../controls/reading";
 import type { Scope } from "../../formulas/scope";
 import type { MetricInfo } from "../../host/schema";
-import { range } from "../../plot/format";
+import { range, withCurrency } from "../../plot/format";
 import { clamp } from "../../plot/scale";
 import { changeInBrief, changeOf } from "../../sentences/change";
 import { useAttention } from "../../state/attention";
@@ -17,6 +17,9 @@ function Spread({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
   const counted = folds.every((fold) => fold.number("tp") + fold.number("tn") >= 0);
   const [low, high] = extent(counted ? folds : [], (fold) => fold.number(metric.tree));
   const mark = folds.some((fold) => fold.figure(metric.tree).doubt) ? "≈" : "";
+  const { currency } = useHost().traits;
+  const priced = (text: string) =>
+    metric.unit === "money" ? text.replace(/[\d,.]+/g, (sum) => withCurrency(sum, currency)) : text;
   const adds = ["count", "money"].includes(metric.unit) && metric.name !== "profit_per_row";
   return (
     <span
@@ -24,7 +27,7 @@ function Spread({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
       data-spread={low === undefined ? undefined : `${low} ${high}`}
     >
       {low !== undefined &&
-        `${mark}${range(low, high as number, metric.unit)} ${adds ? "per fold" : "across folds"}`}
+        `${mark}${priced(range(low, high as number, metric.unit))} ${adds ? "per fold" : "across folds"}`}
     </span>
   );
 }

@@ -11,7 +11,7 @@ export function Payoffs() {
   const { scene, words } = useData();
   const { traits, set, kernel } = useHost();
   const cells = useDecision().handles.length > 1 ? [...CELLS, ...REVIEW_CELLS] : CELLS;
-  const kinds: ["payoff" | "payoff_per_amount", string][] = [["payoff", "Payoff per row"]];
+  const kinds: ["payoff" | "payoff_per_amount", string][] = [["payoff", `Payoff per ${words.row}`]];
   if (scene.has_amounts || (scene.could_have_amounts && kernel.live))
     kinds.push(["payoff_per_amount", "Per unit of amount"]);
   return (

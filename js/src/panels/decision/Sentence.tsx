@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { reading } from "../../controls/reading";
+import { useReading } from "../../controls/reading";
 import type { Cell } from "../../formulas/printer";
 import { cellOf, print, unfold } from "../../formulas/printer";
 import { Scope } from "../../formulas/scope";
@@ -23,7 +23,7 @@ const MARK = "\0";
 
 function Formula({ metric }: { metric: MetricInfo }) {
   const { metric: known, words } = useData();
-  const { now, pending } = useDecision();
+  const [{ now }, read] = [useDecision(), useReading(Infinity)];
   const tree = unfold(metric.tree, now);
   function inWords(name: string) {
     const cell = cellOf(name);
@@ -33,7 +33,7 @@ function Formula({ metric }: { metric: MetricInfo }) {
   }
   function inNumbers(name: string) {
     const figure = now.figure(name);
-    const text = reading(figure, known(name)?.unit ?? (cellOf(name) ? "money" : "number"), pending);
+    const text = read(figure, known(name)?.unit ?? (cellOf(name) ? "money" : "number"));
     return figure.value < 0 ? `(${text})` : text;
   }
   const chip = (cell: Cell) => (
@@ -51,7 +51,7 @@ function Formula({ metric }: { metric: MetricInfo }) {
           = {print(tree, inNumbers)} ={" "}
         </>
       )}
-      <b>{reading(now.figure(metric.tree), metric.unit, pending)}</b>
+      <b>{read(now.figure(metric.tree), metric.unit)}</b>
     </p>
   );
 }

@@ -45,7 +45,7 @@ export function GainsTable({ terse }: { terse?: boolean }) {
     return least < most && (reaches[at - 1] ?? 0) < most ? "cl-partly" : "";
   }
 
-  return (
+  const table = (
     <Table
       table={{ ...whole, columns }}
       terse={terse}
@@ -63,5 +63,14 @@ export function GainsTable({ terse }: { terse?: boolean }) {
           : undefined
       }
     />
+  );
+  const { flag } = data.words;
+  return isBySegment(cuts) ? (
+    <div class="cl-captioned">
+      {table}
+      <p class="cl-caption">A striped band is {flag.done} in some segments only.</p>
+    </div>
+  ) : (
+    table
   );
 }

@@ -16,6 +16,8 @@ export interface Extra {
   /** The key of the column that it stands before, if it is not the last. */
   before?: string;
   heading: ComponentChildren;
+  /** Stands over each cell where a table becomes cards, on a phone. */
+  label?: string;
   class?: string;
   cell(row: Row, scope: Scope): ComponentChildren;
 }
@@ -57,7 +59,11 @@ function Line({ row, ...props }: Props & { row: Row }) {
   function cell(column: Column, scope: Scope, waiting: boolean) {
     const { key, unit, formula, interval, moves } = column;
     if (unit === "text" || unit === "yes or no")
-      return <td data-column={key}>{props.cell?.(row, column, 0)?.text ?? row.texts[key]}</td>;
+      return (
+        <td data-column={key} data-label={column.label}>
+          {props.cell?.(row, column, 0)?.text ?? row.texts[key]}
+        </td>
+      );
     const figure = scope.figure(formula);
     const { value } = figure;
     const grades = seriesOf(row)?.grades ?? data.scene.grades;
@@ -76,6 +82,7 @@ function Line({ row, ...props }: Props & { row: Row }) {
       <td
         class={moves ? "cl-live" : undefined}
         data-column={key}
+        data-label={column.label}
         data-rate={moves && data.metric(key === "ks_gap" ? "ks" : key)?.name}
         data-unit={unit}
         data-text={isCut && grades ? text : undefined}
@@ -103,7 +110,9 @@ function Line({ row, ...props }: Props & { row: Row }) {
       extras
         .filter((extra) => extra.before === before)
         .map((extra) => (
-          <td class={`cl-actions ${extra.class ?? ""}`}>{extra.cell(row, scope as Scope)}</td>
+          <td class={`cl-actions ${extra.class ?? ""}`} data-label={extra.label}>
+            {extra.cell(row, scope as Scope)}
+          </td>
         ));
     return [
       columns.map((column, at) => [

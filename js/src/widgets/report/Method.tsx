@@ -3,6 +3,7 @@
 import type { Cell } from "../../formulas/printer";
 import { CELLS, REVIEW_CELLS } from "../../formulas/printer";
 import type { Payoff } from "../../host/settings";
+import { RankingFigures } from "../../panels/chrome/Figures";
 import { useSampleNotes } from "../../panels/chrome/Notes";
 import { useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
 import { capitalized, inFull, withCurrency } from "../../plot/format";
@@ -43,7 +44,8 @@ export function Method() {
       <ul>
         <li>The sample: {notes.join(". ")}.</li>
         <li>
-          A {upward ? "higher" : "lower"} score is read as more likely {words.positive}.
+          A {upward ? "higher" : "lower"} score is read as more likely {words.positive}. It ranks
+          with <RankingFigures names={["gini", "ks"]} />
         </li>
         {money.length > 0 && <li>Profit counts {money.join(", ")}.</li>}
         <li>Intervals are at 95%.</li>

@@ -1,6 +1,6 @@
 /** What is proposed, and what it is expected to do. */
 
-import { useReading } from "../../controls/reading";
+import { exactly, useReading } from "../../controls/reading";
 import { CutoffTable } from "../../panels/decision/CutoffTable";
 import { capitalized, roughly, show } from "../../plot/format";
 import { changeInWords } from "../../sentences/change";
@@ -14,9 +14,9 @@ import { Section } from "./Section";
 
 export function Proposal({ title }: { title: string }) {
   const data = useData();
-  const { scene, main } = data;
+  const { scene, main, words } = data;
   const { now, pending, cuts } = useDecision();
-  const { currency, base_rate } = useHost().traits;
+  const { currency, base_rate, step } = useHost().traits;
   const [{ rule, outcome }, today, read] = [useSentence(), useCurrent(), useReading()];
   const profit = now.figure("profit");
   const expected = scene.is_most_profitable ? scene.parts.outlook?.expected_profit : null;
@@ -24,27 +24,38 @@ export function Proposal({ title }: { title: string }) {
   const rows = show(main.figures.rows + scene.unlabelled, "count");
   return (
     <Section title={title}>
-      <p class="cl-decision">
-        {rule}
-        {score !== "score" && <span class="cl-faint"> on {score}</span>}
-      </p>
+      <p class="cl-decision">{rule}</p>
       {isBySegment(cuts) && <CutoffTable cuts={cuts} most={Infinity} />}
       {!pending && (
         <dl data-expectations>
+          {score !== "score" && (
+            <>
+              <dt>Score</dt>
+              <dd>{score}</dd>
+            </>
+          )}
           <dt>
-            On {rows} rows{base_rate && `, at a base rate of ${show(base_rate, "percent")}`}
+            On {rows} {words.rows}
+            {base_rate && `, at a base rate of ${show(base_rate, "percent")}`}
           </dt>
           <dd>{outcome}</dd>
           {!Number.isNaN(profit.value) && (
             <>
-              <dt>Profit</dt>
+              <dt>
+                Profit
+                {scene.unlabelled > 0 &&
+                  `, on the ${show(main.figures.rows, "count")} with an outcome`}
+              </dt>
               <dd>
-                <b>{read(profit, "money")}</b>
-                {scene.is_most_profitable && ", the most of any cutoff on these rows"}.
+                <b {...exactly(profit)}>{read(profit, "money")}</b>
+                {scene.is_most_profitable &&
+                  `, the most of any cutoff${step ? ` that is a multiple of ${step}` : ""}`}
+                .
                 {expected != null && (
                   <>
                     {" "}
-                    Expect about <b>{read(roughly(expected), "money")}</b> on as many new rows.
+                    Expect about <b>{read(roughly(expected), "money")}</b> on as many new{" "}
+                    {words.rows}.
                   </>
                 )}
               </dd>
@@ -52,7 +63,9 @@ export function Proposal({ title }: { title: string }) {
           )}
           {today && (
             <>
-              <dt>Against today ({scene.parts.current?.description})</dt>
+              <dt>Today</dt>
+              <dd>{capitalized(scene.parts.current?.description ?? "")}.</dd>
+              <dt>Against today</dt>
               <dd>{capitalized(changeInWords(data, now, today, currency))}</dd>
             </>
           )}

@@ -173,7 +173,7 @@ def _moves(stage: Stage) -> TableView:
     rows = [_move(stage, start, end) for start in starts for end in ZONES if start != end]
     names = {"flagged to passed": "in", "passed to flagged": "out"}
     columns = [
-        Column("rows", "Rows", "count", "rows"),
+        Column("rows", capitalized(stage.words.rows), "count", "rows"),
         Column("bad_rate", f"{capitalized(stage.words.positive)} rate", "percent", "moved_rate"),
         Column("profit_change", "Change in profit", "money", "profit_change", needs="payoffs"),
         *unshown(Column("profit_if_approved", "", "money", "profit_if_approved", "payoffs")),

@@ -35,11 +35,11 @@ def _band_name(grades: tuple[str, ...] | None, low: float, high: float) -> str:
 def _columns(stage: Stage) -> list[Column]:
     words, scoring = stage.words, stage.sample.scoring
     shown: dict[str, tuple[str, Unit]] = {
-        "rows": ("Rows", "count"),
+        "rows": (capitalized(words.rows), "count"),
         "labelled": ("With an outcome", "count"),
         "bads": (capitalized(words.positives), "count"),
         "bad_rate": (f"{capitalized(words.positive)} rate", "percent"),
-        "cumulative_rows": ("Cum. rows", "percent"),
+        "cumulative_rows": (f"Cum. {words.rows}", "percent"),
         "cumulative_bads": (f"Cum. {words.positives}", "percent"),
         "lift": ("Lift", "times"),
         "ks": ("KS", "ratio"),

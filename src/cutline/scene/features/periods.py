@@ -35,7 +35,7 @@ def _columns(stage: Stage) -> list[Column]:
         rate = replace(metric_column(stage, name), interval=ends, moves=name != "base_rate")
         return [rate, *unshown(*(Column(end, "", "percent", end) for end in ends))]
 
-    columns = [Column("rows", "Rows", "count", "rows", moves=False)]
+    columns = [Column("rows", capitalized(stage.words.rows), "count", "rows", moves=False)]
     if stage.sample.unlabelled:
         columns.append(Column("unlabelled", "No outcome", "count", "unlabelled", moves=False))
     review, profit = (metric_column(stage, name) for name in ("review_rate", "profit"))

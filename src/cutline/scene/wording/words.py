@@ -1,5 +1,6 @@
 """The user's names for the classes and actions, in the forms that sentences need."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -73,10 +74,20 @@ class Words:
     review: Action
     subject: Subject
     """Whether the page speaks of the rows that are flagged, or of those let through."""
+    rows: str = "rows"
+    row: str = "row"
 
 
 def _plural(name: str) -> str:
     return f"{name}s" if name.lower() in _NOUNS else f"{name} cases"
+
+
+def _singular(plural: str) -> str:
+    """As far as English is regular. A word such as "people" needs no guess: it stays "row"."""
+    for ending, one in (("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("s", "")):
+        if plural.endswith(ending):
+            return plural.removesuffix(ending) + one
+    return "row"
 
 
 def capitalized(text: str) -> str:
@@ -96,14 +107,26 @@ def three_actions(names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def vocabulary(
-    class_names: tuple[str, ...], action_names: tuple[str, ...], subject: Subject = "flagged"
+    class_names: tuple[str, ...],
+    action_names: tuple[str, ...],
+    subject: Subject = "flagged",
+    rows: str = "rows",
 ) -> Words:
     positive, negative = class_names
     flag, let_pass, review = map(Action.named, three_actions(action_names))
     if (flag.name, let_pass.name) == ("flag", "pass") and len(action_names) == 2:
         let_pass = Action("pass", "not flagged", "Not flagged", "Pass", True)
     return Words(
-        positive, negative, _plural(positive), _plural(negative), flag, let_pass, review, subject
+        positive,
+        negative,
+        _plural(positive),
+        _plural(negative),
+        flag,
+        let_pass,
+        review,
+        subject,
+        rows,
+        _singular(rows),
     )
 
 
@@ -118,6 +141,11 @@ def metric_labels(words: Words) -> dict[str, str]:
             name = capitalized(action.name)
             labels[rate] = f"{name} rate" if action.is_verb else f"“{name}” rate"
             labels[rows] = f"Rows {action.done}"
+    labels = {
+        name: re.sub("^Rows", lambda _: capitalized(words.rows), text)
+        for name, text in labels.items()
+    }
+    labels["profit_per_row"] = f"Profit per {words.row}"
     passed = words.let_pass.done
     labels["baseline_accuracy"] = f"Accuracy if nobody is {words.flag.done}"
     if words.positive.lower() not in ("bad", "positive"):
