@@ -7,7 +7,7 @@ import type { StopTable } from "./schema";
 
 type Plain = Record<string, unknown>;
 
-/** The other end of `scene/positions.py`. */
+/** The other end of `export/positions.py`. */
 function patched(old: unknown, changes: unknown): unknown {
   const changed = (changes as { $changed?: Plain } | null)?.$changed;
   if (!changed) return changes;
