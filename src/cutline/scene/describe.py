@@ -20,8 +20,8 @@ from .schema import Columns, Contrast, Scene, SeriesInfo, Shift, StopTable, Tabl
 from .series import MAIN, Series
 from .stage import Stage
 from .tables import table_views
-from .wording.terms import terms
 from .views import offered_views
+from .wording.terms import terms
 
 _MOST_SCORES_DRAWN = 160
 _CURVE_POINTS = 500
