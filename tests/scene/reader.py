@@ -1,122 +1,204 @@
 """Play the reader of a file or a saved notebook, who knows everyone's scores and groups.
 
-Each stored number is a sum over a set of rows that the reader can name. Whatever lies in the span
-of those sets can be had by adding and subtracting them.
+It has the user's own data and what was written, and nothing from the widget. Each stored number is
+a sum over a set of rows that the reader can name. Whatever lies in the span of the exact ones can
+be had by adding and subtracting them.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 FIGURES = ("auc", "auc_low", "auc_high", "gini", "gini_low", "gini_high", "ks")
+SECRETS = ("bad", "weight", "amount")
 
 
-@dataclass
-class People:
-    """The main rows. An outcome is 1, 0, or NaN for none yet."""
+class Stored(NamedTuple):
+    """One figure of a series: its sums by side over some rows."""
 
-    outcomes: np.ndarray
-    scores: np.ndarray
-    amounts: np.ndarray | None = None
-    weights: np.ndarray | None = None
-    parts: dict = field(default_factory=dict)
-    """Each part's rows, by its key."""
-    rivals: dict = field(default_factory=dict)
-    """Each rival's scores, by its key."""
-
-    @classmethod
-    def of(cls, widget):
-        stage = widget._state.plan.stage
-
-        def column(rows, name):
-            values = np.full(rows.given, np.nan)
-            for own in filter(None, (rows, rows.unlabelled)):
-                if getattr(own, name) is None:
-                    return None
-                values[slice(None) if own.kept is None else own.kept] = getattr(own, name)
-            return values
-
-        def by(relation):
-            each = (series for series in stage.series if series.relation == relation)
-            return {series.key: column(series.sample.source.rows, "scores") for series in each}
-
-        main = stage.sample.source.rows
-        outcomes = column(main, "positive")
-        if main.unlabelled:
-            outcomes[main.unlabelled.kept] = np.nan
-        parts = {key: ~np.isnan(scores) for key, scores in by("part").items()}
-        others = (column(main, name) for name in ("scores", "amounts", "weights"))
-        return cls(outcomes, *others, parts, by("same"))
-
-    def sides(self):
-        outcomes = self.outcomes
-        return {"pos": outcomes == 1, "neg": outcomes == 0, "unlabelled": np.isnan(outcomes)}
+    key: str
+    quantity: str
+    cuts: tuple
+    rows: np.ndarray
+    sums: dict
+    is_exact: bool
 
 
-def _members(people, scene, series):
-    if series["relation"] != "part":
-        return np.ones(len(people.scores), bool)
-    listed = {each["key"] for each in scene["series"]} - {series["key"]}
-    prefix = f"{series['role']}:{series['partition']}:"
-    if not series["name"].startswith("Other"):
-        return people.parts[series["key"]]
-    pooled = [rows for k, rows in people.parts.items() if k.startswith(prefix) and k not in listed]
-    return np.any(pooled, axis=0)
+class Reader:
+    def __init__(self, book, scene):
+        self.book, self.data, self.options, self.scene = book, book.data, book.options, scene
+        self.positions, self.sums = scene["stops"]["thresholds"], scene["stops"]["sums"]
+        self.series = {each["key"]: each for each in scene["series"]}
+        self.scores, bad = book.data[book.models[0]], book.data["bad"]
+        self.sides = {"pos": bad == 1, "neg": bad == 0, "unlabelled": np.isnan(bad)}
+        weights = book.data[self.options["sample_weight"]] if scene["weighted"] else 1 + 0 * self.scores
+        self.values = {"weight": weights, "squares": weights**2}
+        if "amount" in self.options:
+            self.values["amount"] = weights * book.data[self.options["amount"]]
+
+    def today(self):
+        current = self.options["current"]
+        return current if np.ndim(current) else self.scores >= current
+
+    def members(self, series):
+        role, name = series["role"], series["name"]
+        if role == "current":
+            return self.today() == (series["label"] == "flagged")
+        if series["relation"] != "part":
+            return np.ones(len(self.scores), bool)
+        column = {"period": "month", "fold": "fold"}.get(role, series["partition"])
+        names = self.data[column].astype(str)
+        if name in names:
+            return names == name
+        listed = [s["name"] for s in self.series.values() if s["partition"] == column]
+        return ~np.isin(names, listed)
+
+    def proposal(self):
+        """For the threshold, and for any review threshold: each segment's cut, or None's."""
+        threshold, own = self.options["threshold"], self.options.get("thresholds")
+        names = [name for name, _ in self.series["main"]["pieces"]] or [None]
+        cuts = {name: (own or {}).get(name, threshold) for name in names}
+        review = self.options.get("review_threshold")
+        return [cuts, *([{n: min(c, review) for n, c in cuts.items()}] if review else [])]
+
+    def _is_exact(self, series, quantity, cuts):
+        doubt = series["doubt"]
+        if not doubt or not any(name.endswith(quantity) for name in doubt["shifts"]):
+            return True
+        return list(cuts) in doubt["exact"].get(quantity, [])
+
+    def _stored(self, series, cuts, rows, tables):
+        """`tables` are pairs of a table's key and a position in it, or None for its totals."""
+        for quantity in self.values:
+            if f"pos_{quantity}" not in self.sums[series["key"]]:
+                continue
+
+            def read(key, place, name):
+                own = self.sums[key].get(name if place is None else f"{name}_below", 0.0)
+                return own[place] if np.ndim(own) else own
+
+            sums = {s: sum(read(*at, f"{s}_{quantity}") for at in tables) for s in self.sides}
+            is_exact = self._is_exact(series, quantity, cuts)
+            yield Stored(series["key"], quantity, cuts, rows, sums, is_exact)
+
+    def along(self, series):
+        """Its totals, and its sums below each position."""
+        key, rows = series["key"], self.members(series)
+        scores = self.data[series["name"]] if series["relation"] == "same" else self.scores
+        yield from self._stored(series, (), rows, [(key, None)])
+        for place, cut in enumerate(self.sums[key].get("threshold", self.positions)):
+            yield from self._stored(series, (cut,), rows & (scores < cut), [(key, place)])
+
+    def at_proposal(self, series):
+        """Its sums below the proposal's cuts, as the page adds them up."""
+        key, own = series["key"], self.options.get("thresholds") or {}
+        is_rival, rows = series["relation"] == "same", self.members(series)
+        scores = self.data[series["name"]] if is_rival else self.scores
+        for turn, cuts in enumerate(self.proposal()):
+            tables, found, below = [], [], np.zeros(len(rows), bool)
+            for name, piece in series["pieces"] or [(None, key)]:
+                segment = name or (series["segment"] if None not in cuts else None)
+                place = self.positions.tolist().index(cuts[segment])
+                is_own = is_rival and name in own and cuts[name] == self.proposal()[0][name]
+                tables.append((piece + ":own" * (is_own and not turn), place))
+                found.append(self.sums[tables[-1][0]].get("threshold", self.positions)[place])
+                inside = name is None or self.data[self.options["segments"][0]] == name
+                below |= rows & inside & (scores < found[-1])
+            yield from self._stored(series, tuple(found), below, tables)
+
+    def swaps(self, series):
+        sums, scores = self.sums[series["key"]], self.data[series["name"]]
+        for place, (mine, theirs) in enumerate(zip(self.positions, sums["threshold"], strict=True)):
+            flags = {"main": self.scores >= mine, "rival": scores >= theirs}
+            for only, other in (("main", "rival"), ("rival", "main")):
+                own = {s: sums[f"{s}_only_{only}"][place] for s in ("pos", "neg")}
+                is_exact = self._is_exact(series, f"only_{only}", (theirs,))
+                rows = flags[only] & ~flags[other]
+                yield Stored(series["key"], "weight", (theirs,), rows, own, is_exact)
+
+    def stored(self):
+        for series in self.series.values():
+            if series["relation"] != "other":
+                yield from self.along(series)
+                yield from self.at_proposal(series)
+            if np.ndim(self.sums[series["key"]].get("pos_only_main")):
+                yield from self.swaps(series)
+
+    def truth(self, stored):
+        values = self.values[stored.quantity]
+        return {side: values[stored.rows & self.sides[side]].sum() for side in stored.sums}
+
+    def findings(self, min_group=10):
+        """What the reader learns that should have been kept from them, and any wrong figure."""
+        found, sets = [], {quantity: [] for quantity in self.values}
+        for stored in (each for each in self.stored() if each.is_exact):
+            if not np.allclose([*self.truth(stored).values()], [*stored.sums.values()], 1e-9, 1e-6):
+                found.append(f"a wrong {stored.quantity} of {stored.key} at {stored.cuts}")
+            sets[stored.quantity].append(stored.rows)
+
+        for quantity, known in sets.items():
+            for side, rows in self.sides.items():
+                if known and len(set(self.values[quantity][rows])) > 1:
+                    groups = isolated(np.array(known)[:, rows])
+                    found += [f"the {quantity} of {len(g)} {side}" for g in groups if len(g) < 3]
+        labelled = ~self.sides["unlabelled"]
+        groups = isolated(np.array(sets["weight"]).reshape(-1, len(labelled))[:, labelled])
+        found += [f"the outcomes of {len(g)} rows" for g in groups if len(g) < min_group]
+
+        for series in self.series.values():
+            figures = np.array([series["figures"][name] for name in FIGURES])
+            figures = figures[~np.isnan(figures)]
+            if series["relation"] != "other" and len(figures) and not series["figures"]["doubt"]:
+                rows = self.members(series)
+                if min((rows & self.sides[side]).sum() for side in ("pos", "neg")) < min_group:
+                    found.append(f"the ranks of a few rows of {series['name']}")
+            if (figures != figures.round(3)).any():
+                found.append(f"unrounded figures of {series['name']}")
+        return found
+
+    def lone_rows(self):
+        """Each row that is alone between two positions of a part, with what the difference says."""
+        cell = self.positions.searchsorted(self.scores, "right") - 1
+        for series in self.series.values():
+            if series["relation"] == "part":
+                rows = np.flatnonzero(self.members(series))
+                rows = rows[np.bincount(cell[rows])[cell[rows]] == 1]
+                yield rows, np.diff(self.sums[series["key"]]["pos_weight_below"])[cell[rows]]
+
+    def step_rates(self):
+        """For each row, the share of positives in its step, which the file does tell."""
+        cell = self.positions.searchsorted(self.scores, "right")
+        return (np.bincount(cell, self.data["bad"]) / np.bincount(cell).clip(1))[cell]
+
+    def just_above(self, cuts):
+        """The row that lies first above each cut."""
+        order = np.argsort(self.scores)
+        return order[self.scores[order].searchsorted(cuts)]
+
+    def shuffled(self, seed=0):
+        """The book with its secrets dealt again among rows that the file cannot tell apart."""
+        marks = [self.positions.searchsorted(self.scores, "right"), self.sides["unlabelled"]]
+        marks += [self.members(s) for s in self.series.values() if s["relation"] == "part"]
+        marks += [self.data[name] for name in self.options.get("segments", [])]
+        marks += [self.data[self.options["grades"]]] if "grades" in self.options else []
+        for series in self.series.values():
+            if series["relation"] == "same":
+                own = [sums for key, sums in self.sums.items() if series["key"] in key]
+                cuts = np.unique(np.concatenate([sums["threshold"] for sums in own]))
+                cuts = np.union1d(cuts, series["curve"]["threshold"])
+                marks.append(cuts.searchsorted(self.data[series["name"]], "right"))
+        codes = np.array([np.unique(mark, return_inverse=True)[1] for mark in marks])
+        dealt = shuffled_within(np.unique(codes, axis=1, return_inverse=True)[1].ravel(), seed)
+        return replace(self.book, data=self.data | {n: self.data[n][dealt] for n in SECRETS})
 
 
-def _own_cuts(people, scene):
-    """Each row's threshold and review threshold under a proposal with cutoffs by segment."""
-    proposal, main = scene["proposal"], scene["series"][0]
-    column = next(key for key in people.parts if key.startswith("segment")).split(":")[1]
-    cuts = np.full(len(people.scores), float(proposal["threshold"]))
-    for name, cut in proposal["thresholds"].items():
-        cuts[people.parts[f"segment:{column}:{name}"]] = cut
-    if (review := proposal["review_threshold"]) is None:
-        return {"_below": cuts}
-    inner = np.minimum if main["higher_is"] == "positive" else np.maximum
-    return {"_below": cuts, "_below_review": inner(cuts, review)}
-
-
-def stored_sums(people, scene):
-    """Each stored sum over main rows, as (what is summed, the class, the rows, the number)."""
-    stops, thresholds = scene["stops"], scene["stops"]["thresholds"]
-    listed = {series["key"]: series for series in scene["series"]}
-    kinds = [(side, what) for side in people.sides() for what in ("weight", "amount")]
-
-    def each(sums, ending, sets):
-        for side, what in kinds:
-            values = np.atleast_1d(sums.get(f"{side}_{what}{ending}", np.nan))
-            for place in np.flatnonzero(~np.isnan(values)):
-                yield what, side, sets(place), values[place]
-
-    for key, sums in stops["sums"].items():
-        if listed[key]["relation"] == "other":
-            continue
-        rows, scores = _members(people, scene, listed[key]), people.rivals.get(key, people.scores)
-        cuts = sums.get("threshold", thresholds)
-        yield from each(sums, "", lambda _: rows)  # noqa: B023
-        yield from each(sums, "_below", lambda place: rows & (scores < cuts[place]))  # noqa: B023
-        for which, swap in enumerate(stops["swaps"].get(key, ())):
-            for place in np.flatnonzero(~np.isnan(swap["pos_swapped"])):
-                flags = [
-                    (own < cut[place]) != (listed[name]["higher_is"] == "positive")
-                    for name, own, cut in (("main", people.scores, thresholds), (key, scores, cuts))
-                ]
-                for side in ("pos", "neg"):
-                    alone = flags[which] & ~flags[1 - which]
-                    yield "weight", side, alone, swap[f"{side}_swapped"][place]
-    for key, sums in (scene["proposal"] or {}).get("sums", {}).items():
-        rows = _members(people, scene, listed[key])
-        yield from each(sums, "", lambda _: rows)  # noqa: B023
-        for ending, cuts in _own_cuts(people, scene).items():
-            yield from each(sums, ending, lambda _: rows & (people.scores < cuts))  # noqa: B023
-    if today := scene["parts"].get("current", {}).get("sums"):
-        upward = listed["main"]["higher_is"] == "positive"
-        zone = "passed" if upward else "flagged"
-        rows = np.zeros(len(people.scores), bool)
-        for key, own in people.parts.items():
-            rows |= own & key.startswith(f"current:current:{zone}")
-        yield from each(today, "_below_review" if upward else "_below", lambda _: rows)
+def shuffled_within(groups, seed=0):
+    """A permutation that keeps each row in its group."""
+    dealt = np.empty(len(groups), int)
+    chance = np.random.default_rng(seed).random(len(groups))
+    dealt[np.argsort(groups, kind="stable")] = np.lexsort([chance, groups])
+    return dealt
 
 
 def isolated(sets):
@@ -129,46 +211,6 @@ def isolated(sets):
     )
     distinct = np.unique(sets[:, first], axis=0).astype(float)
     values, vectors = np.linalg.eigh(distinct @ distinct.T)
-    used = values > 1e-7
+    used = values > 1e-7 * max(values.max() / 1e4, 1)
     leverage = ((vectors[:, used].T @ distinct) ** 2 / values[used, None]).sum(axis=0)
     return [np.flatnonzero(group == place) for place in np.flatnonzero(leverage > 1 - 1e-6)]
-
-
-def findings(people, scene, min_group=10):
-    """What the reader learns that should have been kept from them, and any figure that is wrong."""
-    found, sides = [], people.sides()
-    weights = np.ones(len(people.scores)) if people.weights is None else people.weights
-    sets = {(what, side): [] for what in ("weight", "amount") for side in sides}
-    for what, side, rows, value in stored_sums(people, scene):
-        values = weights if what == "weight" else weights * people.amounts
-        if not np.isclose(values[rows & sides[side]].sum(), value):
-            found.append(f"a wrong {side} {what}")
-        sets[what, side].append(rows)
-
-    for (what, side), known in sets.items():
-        if known and (what == "amount" or len(set(weights[sides[side]])) > 1):
-            groups = isolated(np.array(known)[:, sides[side]])
-            found += [f"the {what} of {len(g)} {side}" for g in groups if len(g) < 3]
-    labelled = ~sides["unlabelled"]
-    for group in isolated(np.array(sets["weight", "pos"])[:, labelled]):
-        positives = people.outcomes[labelled][group].sum()
-        if len(group) < min_group and min(positives, len(group) - positives) < 2:
-            found.append(f"the outcomes of {len(group)} rows")
-
-    for series in scene["series"]:
-        figures = np.array([series["figures"][name] for name in FIGURES])
-        figures = figures[~np.isnan(figures)]
-        if series["relation"] != "other" and len(figures):
-            rows = _members(people, scene, series)
-            if min((rows & sides[side]).sum() for side in ("pos", "neg")) < min_group:
-                found.append(f"the ranks of a few rows of {series['name']}")
-        if (figures != figures.round(3)).any():
-            found.append(f"unrounded figures of {series['name']}")
-    return found
-
-
-def guesses_from_stops(people, scene):
-    """The share of positives among the rows just above a stop. It should be the usual share."""
-    order = np.argsort(people.scores)
-    places = people.scores[order].searchsorted(scene["stops"]["thresholds"][1:-1])
-    return np.nanmean(people.outcomes[order][places])
