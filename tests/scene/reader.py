@@ -32,7 +32,9 @@ class Reader:
         self.series = {each["key"]: each for each in scene["series"]}
         self.scores, bad = book.data[book.models[0]], book.data["bad"]
         self.sides = {"pos": bad == 1, "neg": bad == 0, "unlabelled": np.isnan(bad)}
-        weights = book.data[self.options["sample_weight"]] if scene["weighted"] else 1 + 0 * self.scores
+        weights = (
+            book.data[self.options["sample_weight"]] if scene["weighted"] else 1 + 0 * self.scores
+        )
         self.values = {"weight": weights, "squares": weights**2}
         if "amount" in self.options:
             self.values["amount"] = weights * book.data[self.options["amount"]]
@@ -144,7 +146,12 @@ class Reader:
                     found += [f"the {quantity} of {len(g)} {side}" for g in groups if len(g) < 3]
         labelled = ~self.sides["unlabelled"]
         groups = isolated(np.array(sets["weight"]).reshape(-1, len(labelled))[:, labelled])
-        found += [f"the outcomes of {len(g)} rows" for g in groups if len(g) < min_group]
+        # Ten goods in a row are known to be good from the main counts alone.
+        is_mixed = (self.step_rates() % 1 > 0)[labelled] | (
+            len(self.positions) > labelled.sum() / 2
+        )
+        groups = [group for group in groups if len(group) < min_group and is_mixed[group].any()]
+        found += [f"the outcomes of {len(group)} rows" for group in groups]
 
         for series in self.series.values():
             figures = np.array([series["figures"][name] for name in FIGURES])
@@ -169,7 +176,8 @@ class Reader:
     def step_rates(self):
         """For each row, the share of positives in its step, which the file does tell."""
         cell = self.positions.searchsorted(self.scores, "right")
-        return (np.bincount(cell, self.data["bad"]) / np.bincount(cell).clip(1))[cell]
+        rows = np.bincount(cell, ~self.sides["unlabelled"]).clip(1)
+        return (np.bincount(cell, self.sides["pos"]) / rows)[cell]
 
     def just_above(self, cuts):
         """The row that lies first above each cut."""

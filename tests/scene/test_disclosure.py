@@ -1,10 +1,12 @@
+"""What a file or a saved notebook may not tell."""
+
 import functools
 import json
 import operator
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -13,38 +15,295 @@ import pytest
 
 import cutline as cl
 from cutline.datasets.binormal import probabilities
-from cutline.scene import describe
-from cutline.scene.schema import Scene
 from cutline.scene.series import Series
 from cutline.scene.stage import Feature
-from tests import reference
-from tests.scene.books import random_widget
-from tests.scene.reader import People, findings, guesses_from_stops
+from tests.scene.books import MONEY, Book, loan_data, random_book
+from tests.scene.reader import Reader, shuffled_within
 from tests.widgets.wire import decode, exported, saved, sent
 
-MONEY = {"amount": "amount", "payoff_per_amount": {"tn": 0.12, "fn": -0.45}}
+
+def kept(widget, folder, in_file=True):
+    return exported(widget, folder)["_saved"] if in_file else saved(widget)
 
 
-def steps(*running):
-    """The sizes of the steps between the stops that an export gives away."""
-    total = sum(running)
-    sizes = np.abs(np.diff(total[~np.isnan(total)]))
-    return sizes[sizes > 0]
+# The reader
 
 
-def rows_below(sums):
-    return sums["pos_weight_below"] + sums["neg_weight_below"]
+@pytest.mark.parametrize(
+    "seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)], ids=["few", "many"]
+)
+def test_the_reader_learns_no_rows_amount_or_outcome(seeds, tmp_path):
+    for seed in seeds:
+        book = random_book(seed)
+        assert Reader(book, kept(book.widget(), tmp_path, seed % 2)).findings() == [], seed
 
 
-def test_steps_hold_ten_rows_and_the_threshold_stays_exact(Widget, loans, tmp_path):
-    state = exported(Widget("bad", "pd_gbm", data=loans, threshold=0.31234), tmp_path)
-    stops = state["_saved"]["stops"]
-    assert steps(rows_below(stops["main"])).min() >= 10
-    assert len(stops["thresholds"]) > 70
-    place = stops["thresholds"].tolist().index(state["threshold"])
-    expected = reference.cells(loans["bad"], loans["pd_gbm"], 0.31234)
-    assert stops["main"]["pos_weight_below"][place] == expected["fn"]
-    assert set(state["_saved"]["edges"]) <= set(stops["thresholds"])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(8))
+def test_nor_from_thirty_thousand_rows(seed, tmp_path):
+    book = random_book(seed, 30_000)
+    assert Reader(book, kept(book.widget(), tmp_path)).findings() == []
+
+
+def test_the_reader_would_notice():
+    book = Book(loan_data(300), {"threshold": 0.3, "min_group": 1, **MONEY})
+    found = set(Reader(book, saved(book.widget())).findings())
+    assert found >= {"the amount of 1 pos", "the outcomes of 1 rows", "unrounded figures of score"}
+
+
+def test_a_lone_rows_estimate_is_hardly_better_than_its_steps_rate(tmp_path):
+    """Each row has a coin's chance, so that nothing but a leak can predict it."""
+    data = loan_data(3_000, segments=8)
+    data["bad"] = np.random.default_rng(1).integers(2, size=3_000).astype(float)
+    book = Book(data, {"threshold": 0.3, "segments": ["city"], "period": "month", **MONEY})
+    reader = Reader(book, kept(book.widget(), tmp_path))
+    rows, guesses = map(np.concatenate, zip(*reader.lone_rows(), strict=True))
+    right = [np.mean((g > 0.5) == data["bad"][rows]) for g in (guesses, reader.step_rates()[rows])]
+    assert len(rows) > 1_500
+    assert right[0] < right[1] + 0.05 < 0.72
+
+
+@pytest.mark.parametrize("size", [3_000, pytest.param(30_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("fit_apart", [False, True])
+def test_the_isotonic_column_names_no_bad_row(size, fit_apart, tmp_path):
+    """A fit on the rows jumps at a bad row, and its level there is that row's score."""
+    data, other = loan_data(size, 0.1), loan_data(size, 0.1, seed=1)
+    options = {"fit_on": cl.Evaluation("bad", "score", data=other)} if fit_apart else {}
+    book = Book(data, {"threshold": 0.3, **options}, kind=cl.Workbench)
+    w, fitted = book.widget(), other if fit_apart else data
+    corp = kept(w, tmp_path)["parts"]["calibration"]["raw"]["corp"]
+    assert not np.isin(corp["lower"], data["score"]).any()
+
+    def share_named(scene):
+        """Of the rows that lie first in each stretch over which the column jumps."""
+        reader = Reader(replace(book, data=fitted), scene)
+        jumps = np.flatnonzero(np.diff(scene["stops"]["sums"]["main"]["isotonic"]) > 0)[:-1]
+        cuts = np.append(
+            reader.positions[jumps], scene["parts"]["calibration"]["raw"]["corp"]["lower"]
+        )
+        rows = reader.just_above(cuts[cuts < fitted["score"].max()])
+        return fitted["bad"][rows].mean() - fitted["score"][rows].mean()
+
+    assert share_named(kept(w, tmp_path)) < 0.15
+    assert fit_apart or share_named(sent(w)) > 0.25
+
+
+def test_where_stops_lie_tells_no_outcome():
+    y, s = cl.simulate(30_000, base_rate=0.01, separation=0)
+    book = Book({"bad": y.astype(float), "score": s}, {}, kind=cl.ROCExplorer)
+    shares = []
+    for scene in (sent(book.widget()), saved(book.widget())):
+        reader = Reader(book, scene)
+        shares.append(y[reader.just_above(reader.positions[1:-1])].mean())
+    assert shares[1] < 0.04 < 0.1 < shares[0]
+
+
+@pytest.mark.slow
+def test_the_manuals_fraud_example_leaks_nothing_through_nbconvert(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "ks-cutoff-picker.md").read_text("utf-8")
+    code = "import cutline as cl\n" + re.search(r"## A fraud.*?python\n(.*?)```", manual, re.S)[1]
+    path = tmp_path / "fraud.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), path)
+    command = ["nbconvert", "--execute", "--to=notebook", "--inplace", path]
+    subprocess.run([sys.executable, "-m", *command], check=True, capture_output=True)
+
+    (states,) = json.loads(path.read_text("utf-8"))["metadata"]["widgets"].values()
+    (model,) = (each for each in states["state"].values() if "_saved" in each["state"])
+    for buffer in model["buffers"]:
+        *within, last = buffer["path"]
+        functools.reduce(operator.getitem, within, model["state"])[last] = buffer["data"]
+    scene, names = decode(model["state"]["_saved"]), {}
+    exec(code, names)
+    amounts = np.random.default_rng(0).lognormal(5, 1, len(names["y"]))
+    data = {"bad": names["y"].astype(float), "score": names["s"], "amount": amounts}
+    book = Book(data, {"threshold": names["w"].threshold, "amount": "amount"})
+    assert "pos_amount_below" in scene["stops"]["sums"]["main"]
+    assert Reader(book, scene).findings() == []
+
+
+# Shuffling rows that the file cannot tell apart
+
+HEADLINES = re.compile(
+    r"""figures/(auc|gini|ks|ap|average_precision|ece|error_bound|doubt)|/contrast/|/shift/
+    |^/(average_precision|reversed|optima|is_most_profitable)|outlook/expected
+    |calibration/(verdict|figures|auc_test)|repairs/\w+/(figures|changes|verdict)
+    |periods/psi_limit|values/(psi|marked|average_precision)|texts/departs_in
+    |averages/[\w ]+/(auc|average_precision|ece)""",
+    re.VERBOSE,
+)
+
+
+def leaves(value, path=""):
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, f"{path}/{key}")
+    else:
+        yield path, value
+
+
+def changes(before, after):
+    """The places where two scenes differ, apart from headline figures, which must be short.
+
+    An optimum is a stop, and a macro average is the mean of figures that are short.
+    """
+    one, other = dict(leaves(before)), dict(leaves(after))
+    for path in sorted(one.keys() | other.keys()):
+        first, second = one.get(path), other.get(path)
+        if np.array_equal(
+            first, second, isinstance(first, float | np.ndarray) and second is not None
+        ):
+            continue
+        numbers = np.ravel(first).tolist() if isinstance(first, float | np.ndarray) else []
+        is_short = all(x == round(x, 3) or x == float(f"{x:.3g}") or x != x for x in numbers)
+        if not (HEADLINES.search(path) and (is_short or re.search("optima|Macro", path))):
+            yield path
+
+
+def assert_unmoved(book, folder, in_file=True):
+    scene = kept(book.widget(), folder, in_file)
+    shuffled = Reader(book, scene).shuffled()
+    assert (shuffled.data["amount"] != book.data["amount"]).any()
+    assert list(changes(scene, kept(shuffled.widget(), folder, in_file))) == []
+
+
+@pytest.mark.parametrize("seed", range(100, 130))
+def test_a_shuffle_changes_only_headline_figures(seed, tmp_path):
+    assert_unmoved(random_book(seed, 2_000), tmp_path, seed % 3)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"intervals": True, "step": 0.01},
+        {"base_rate": 0.05, "bands": 7},
+        {"sample_weight": "weight", "bands": [0.1, 0.301], "intervals": True},
+        {"segments": ["city"], "segment": "city 1", "reference": "city 0", "current": 0.25},
+    ],
+    ids=lambda options: "-".join(options),
+)
+def test_and_so_in_every_widget(Widget, options, tmp_path):
+    if Widget is cl.CalibrationWidget:
+        options = {name: value for name, value in options.items() if name != "base_rate"}
+    assert_unmoved(
+        Book(loan_data(1_500), {"threshold": 0.3, **MONEY, **options}, kind=Widget), tmp_path
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"grades": "grade", "reference_auc": 0.8},
+        {"grades": "channel", "sample_weight": "weight", "strategy": "uniform"},
+        {"method": "isotonic", "bins": 500},
+        {"fit_on": cl.Evaluation("bad", "score", data=loan_data(500, seed=9))},
+    ],
+    ids=lambda options: "-".join(options),
+)
+def test_and_so_in_calibration(options, tmp_path):
+    data = loan_data(1_500)
+    data["grade"] = np.digitize(data["score"], [0.005, 0.05, 0.2, 0.303, 0.6])
+    assert_unmoved(Book(data, {"threshold": 0.3, **options}, kind=cl.CalibrationWidget), tmp_path)
+
+
+@pytest.mark.parametrize("kind", [cl.ROCExplorer, cl.CalibrationWidget])
+def test_and_so_with_many_classes(kind, tmp_path):
+    rng = np.random.default_rng(0)
+    scores = rng.dirichlet([1, 1, 1, 0.5], 2_000)
+    y = (rng.random(2_000)[:, None] > scores.cumsum(axis=1)).sum(axis=1)
+    cuts = dict(enumerate([0.4, 0.3, 0.5, 0.2]))
+    scene = kept(kind(y, scores, thresholds=cuts), tmp_path)
+    groups = scene["stops"]["thresholds"].searchsorted(scores[:, 0], "right") * 16
+    dealt = y[shuffled_within(groups + (scores >= [*cuts.values()]) @ [1, 2, 4, 8])]
+    assert (dealt != y).mean() > 0.2
+    assert list(changes(scene, kept(kind(dealt, scores, thresholds=cuts), tmp_path))) == []
+
+
+def test_a_shuffle_would_show_with_min_group_one(tmp_path):
+    book = Book(loan_data(1_500), {"threshold": 0.3})
+    shuffled = Reader(book, saved(book.widget())).shuffled()
+    assert list(changes(*(saved(each.widget(min_group=1)) for each in (book, shuffled))))
+
+
+# Small groups
+
+
+def test_a_lone_defaulters_rank_and_amount_stay_private():
+    data = loan_data(1_000)
+    lone = np.r_[np.flatnonzero(data["bad"])[0], np.flatnonzero(data["bad"] == 0)[:60]]
+    data["city"][lone] = "lone"
+    book = Book(data, {"threshold": 0.2, "segments": ["city"], **MONEY})
+    scene = saved(book.widget())
+    (series,) = (each for each in scene["segments"] if each["name"] == "lone")
+    assert series["figures"]["doubt"] > 0
+    assert series["doubt"]["exact"]["amount"] == []
+    assert scene["stops"]["sums"][series["key"]]["pos_amount"] != pytest.approx(
+        data["amount"][lone[0]], rel=0.01
+    )
+    assert Reader(book, scene).findings() == []
+
+
+def test_the_text_marks_what_the_file_estimates():
+    data = loan_data(1_000)
+    lowest = np.sort(data["score"][data["bad"] == 1])
+    book = Book(data, {"threshold": float(lowest[1]), **MONEY})
+    w = book.widget()
+    assert w.point.fn == 1
+    assert "FN 1\n" in repr(w)
+    assert "Profit ≈" in repr(w)
+    w.threshold = data["score"].max()
+    assert "TP ≈" in repr(w)
+    w.min_group = 1
+    assert "≈" not in repr(w)
+
+
+def test_segments_of_a_few_rows_lose_their_names_and_no_others_do():
+    data = loan_data(1_000, segments=3)
+    data["city"][:25] = np.repeat(["a", "b", "c", "ten"], [4, 5, 6, 10])
+    book = Book(data, {"threshold": 0.2, "segments": ["city"], "current": 0.3, **MONEY})
+    scene = saved(book.widget(reference="city 0"))
+    rows = {each["name"]: each["figures"]["rows"] for each in scene["segments"]}
+    assert rows.keys() == {"city 0", "city 1", "city 2", "ten", "Other"}
+    assert (rows["ten"], rows["Other"]) == (10, 15)
+    assert scene["parts"]["current"]["sums"]["segment:city:Other"]["sums"]["neg_weight"] > 5
+    assert Reader(book, scene).findings() == []
+
+
+def test_a_series_of_a_few_rows_is_unknown_and_its_outcomes_change_nothing():
+    y, s = cl.simulate(1_000, 0.3)
+    scenes = [
+        saved(cl.ROCExplorer(y, s, 0.5, holdout=cl.Evaluation(own, [0.1, 0.7, 0.9, 1.3])))
+        for own in ([0, 0, 1, 0], [1, 1, 0, 1])
+    ]
+    assert np.isnan(scenes[0]["holdouts"][0]["doubt"]["shifts"]["pos_weight"])
+    assert list(changes(*scenes)) == []
+
+
+def test_a_sample_of_a_few_rows_tells_nothing_and_says_so():
+    widgets = [
+        cl.ROCExplorer(y, [1, 2, 3, 4, 5, 6], 3.5) for y in ([0, 0, 1, 0, 1, 1], [1] + [0] * 5)
+    ]
+    assert list(changes(*map(saved, widgets))) == []
+    assert "min_group=1" in repr(widgets[0])
+    for size, too_small in ((6, True), (12, True), (200, False)):
+        pooling = saved(cl.ROCExplorer(*cl.simulate(size, 0.5)))["pooling"]
+        assert pooling == {"min_group": 10, "too_small": too_small}
+
+
+def test_a_grade_of_a_few_rows_has_no_light_and_the_others_keep_theirs(tmp_path):
+    data = loan_data(2_000)
+    data["score"] = data["score"].round(1).clip(0.02, 0.7)
+    data["score"][:4] = 0.75
+    w = cl.CalibrationWidget("bad", "score", 0.35, data=data, grades=True)
+    live, own = (s["parts"]["calibration"]["backtest"] for s in (sent(w), kept(w, tmp_path)))
+    assert own["grades"] == live["grades"]
+    assert own["lights"] == [*live["lights"][:-2], "", live["lights"][-1]]
+    assert own["doubts"][-3] > 0
+    assert np.isnan(own["columns"]["positives"][-2])
+    assert own["columns"]["observed"][:-3] == pytest.approx(live["columns"]["observed"][:-3])
+
+
+# What else a file holds
 
 
 def test_simulated_data_and_min_group_one_keep_every_stop(tmp_path):
@@ -52,48 +311,15 @@ def test_simulated_data_and_min_group_one_keep_every_stop(tmp_path):
         (cl.ROCExplorer.simulated(n=100), {}),
         (cl.ROCExplorer(*cl.simulate(100)), {"min_group": 1}),
     ):
-        assert len(exported(w, tmp_path, **options)["_saved"]["stops"]["thresholds"]) == 101
+        scene = exported(w, tmp_path, **options)["_saved"]
+        assert (len(scene["stops"]["thresholds"]), scene["pooling"]) == (101, None)
 
 
-def test_single_scores_are_not_exported(tmp_path):
-    assert exported(cl.ROCExplorer(*cl.simulate(100)), tmp_path)["_saved"]["scores"] is None
-
-
-def test_no_step_gives_away_one_borrowers_amount(loans, tmp_path):
-    w = cl.KSCutoffPicker("bad", "pd_gbm", data=loans, amount="amount")
-    assert "pos_amount_below" not in exported(w, tmp_path)["_saved"]["stops"]["main"]
-    w.payoff_per_amount = {"tn": 0.1, "fn": -0.5}
-    sums = exported(w, tmp_path)["_saved"]["stops"]["main"]
-    assert "pos_amount_below" in sums
-    assert min(steps(sums[f"{side}_weight_below"]).min() for side in ("pos", "neg")) >= 3
-
-
-def test_segments_holdout_and_rivals_are_guarded_too(loans, tmp_path):
-    segments = loans["housing"].copy()
-    segments[:4] = "tiny"
-    holdout = cl.Evaluation(loans["bad"][:150], loans["pd_gbm"][:150])
-    models = {"gbm": "pd_gbm", "logit": "pd_logit"}
-    w = cl.Workbench("bad", models, data=loans, segments=segments, holdout=holdout, segment="tiny")
-    state = exported(w, tmp_path)
-    stops = state["_saved"]["stops"]
-    # The next smallest joins it, or subtraction would give the tiny one away.
-    assert [segment["name"] for segment in state["_saved"]["segments"]] == ["own", "rent", "Other"]
-    own, rent, _ = map(rows_below, stops["segments"])
-    whole = rows_below(stops["main"])
-    rival, (swaps,) = stops["rivals"][0], stops["swaps"].values()
-    others = [rows_below(stops["holdouts"][0]), rows_below(rival)]
-    for running in (own, rent, whole - own, whole - own - rent, *others):
-        assert len(steps(running)) > 3
-        assert steps(running).min() >= 10
-    assert not any(((swap["rows"] > 0) & (swap["rows"] < 10)).any() for swap in swaps)
-
-
-def test_calibration_carries_all_three_with_no_small_bin(loans, tmp_path):
-    state = exported(cl.CalibrationWidget("bad", "pd_gbm", data=loans, bins=500), tmp_path)
-    calibration = state["_saved"]["parts"]["calibration"]
-    assert set(calibration["repairs"]) == {"logistic", "isotonic"}
-    for curves in (calibration["raw"], *(fix["curves"] for fix in calibration["repairs"].values())):
-        assert np.sort(curves["bins"]["rows"])[2] >= 10  # two may meet at the proposal
+def test_single_scores_and_unused_amounts_are_not_exported(tmp_path):
+    scene = kept(Book(loan_data(100), {"amount": "amount"}).widget(), tmp_path)
+    assert scene["scores"] is None
+    assert "pos_amount" not in scene["stops"]["sums"]["main"]
+    assert "rows" not in scene["parts"]
 
 
 def test_the_file_is_small_and_holds_nothing_else(tmp_path):
@@ -126,218 +352,6 @@ def test_a_refused_export_leaves_the_file_alone(tmp_path):
         cl.ROCExplorer(*cl.simulate(100)).to_html(tmp_path / "loans.csv")
 
 
-@pytest.mark.parametrize(("rival", "way"), [("points", "negative"), ("pd_gbm", "positive")])
-def test_subtracting_a_rival_reveals_no_small_group(loans, tmp_path, rival, way):
-    w = cl.KSCutoffPicker("bad", ["pd_logit", rival], data=loans, higher_is={rival: way})
-    stops = exported(w, tmp_path)["_saved"]["stops"]
-    cuts = stops["rivals"][0]["threshold"]
-    shown = ~np.isnan(cuts) & (stops["thresholds"] != w.threshold)
-    mine = np.array([reference.flags(loans["pd_logit"], t) for t in stops["thresholds"][shown]])
-    theirs = np.array([reference.flags(loans[rival], t, way) for t in cuts[shown]])
-    assert shown.sum() > 3
-    for swapped in (mine & ~theirs, theirs & ~mine):
-        assert not set(swapped.sum(axis=1)) & set(range(1, 10))
-    for running in (mine & theirs, mine | theirs):
-        assert steps(running.sum(axis=1)).min() >= 10
-
-
-def test_repaired_bins_end_at_raw_stops_when_one_map_made_them(loans, tmp_path):
-    y, p = loans["bad"], loans["pd_gbm"]
-    w = cl.CalibrationWidget(y[500:], p[500:], fit_on=cl.Evaluation(y[:500], p[:500]))
-    state = exported(w, tmp_path)
-    for curves in state["_saved"]["parts"]["calibration"]["repairs"].values():
-        assert set(curves["curves"]["bins"]["rows"].cumsum()) <= set(
-            rows_below(state["_saved"]["stops"]["main"])
-        )
-
-
-def test_a_tiny_holdout_is_left_out_and_an_edge_never_moves(loans, tmp_path):
-    tiny = cl.Evaluation([0, 0, 1, 0], [500, 510, 480, 530])
-    w = cl.KSCutoffPicker(
-        "bad", "points", data=loans, holdout=tiny, threshold=540, bands=[480, 520]
-    )
-    data = exported(w, tmp_path)["_saved"]
-    assert (data["holdouts"], list(data["stops"]["sums"])) == ([], ["main"])
-    for w.threshold in range(512, 529):
-        data = saved(w)
-        between = (loans["points"] < 520) != (loans["points"] < w.threshold)
-        rows, bads = between.sum(), loans["bad"][between].sum()
-        tells = 0 < rows < 10 and min(bads, rows - bads) < 2
-        assert data["edges"].tolist() == ([480] if tells else [480, 520])
-        assert ("at 520" in data["withheld"].get("bands", "")) == tells
-
-
-# The reader
-
-
-@pytest.mark.parametrize(
-    "seeds", [range(60), pytest.param(range(60, 600), marks=pytest.mark.slow)], ids=["few", "many"]
-)
-def test_the_reader_learns_no_rows_amount_or_outcome(seeds, tmp_path):
-    for seed in seeds:
-        w = random_widget(seed)
-        scene = saved(w) if seed % 2 else exported(w, tmp_path)["_saved"]
-        assert findings(People.of(w), scene) == [], seed
-
-
-def test_the_reader_would_notice(loans):
-    few = {name: loans[name][:300] for name in ("bad", "pd_logit", "amount")}
-    w = cl.KSCutoffPicker("bad", "pd_logit", data=few, min_group=1, **MONEY)
-    found = set(findings(People.of(w), saved(w)))
-    assert found >= {
-        "the amount of 1 pos",
-        "the outcomes of 1 rows",
-        "unrounded figures of score",
-    }
-
-
-@pytest.mark.slow
-def test_the_manuals_fraud_example_leaks_nothing_through_nbconvert(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "ks-cutoff-picker.md").read_text("utf-8")
-    code = "import cutline as cl\n" + re.search(r"## A fraud.*?python\n(.*?)```", manual, re.S)[1]
-    path = tmp_path / "fraud.ipynb"
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), path)
-    command = ["nbconvert", "--execute", "--to=notebook", "--inplace", path]
-    subprocess.run([sys.executable, "-m", *command], check=True, capture_output=True)
-
-    (states,) = json.loads(path.read_text("utf-8"))["metadata"]["widgets"].values()
-    (model,) = (each for each in states["state"].values() if "_saved" in each["state"])
-    for buffer in model["buffers"]:
-        *within, last = buffer["path"]
-        functools.reduce(operator.getitem, within, model["state"])[last] = buffer["data"]
-    scene, names = decode(model["state"]["_saved"]), {}
-    exec(code, names)
-    people = People.of(names["w"])
-    assert "pos_amount_below" in scene["stops"]["sums"]["main"]
-    assert findings(people, scene) == []
-    assert guesses_from_stops(people, scene) < 0.2
-
-
-def test_where_stops_lie_tells_no_outcome():
-    y, s = cl.simulate(30_000, base_rate=0.01, separation=0)
-    w = cl.ROCExplorer(y, s, amount=np.ones(len(y)), payoff_per_amount={"fn": -1})
-    assert guesses_from_stops(People.of(w), sent(w)) > 0.1
-    assert guesses_from_stops(People.of(w), saved(w)) < 0.04
-
-
-def test_a_lone_defaulters_rank_and_amount_stay_private(loans):
-    lone = np.r_[np.flatnonzero(loans["bad"])[0], np.flatnonzero(loans["bad"] == 0)[:60]]
-    segments = np.where(np.isin(np.arange(1_000), lone), "lone", loans["housing"])
-    w = cl.Workbench("bad", "pd_logit", 0.2, data=loans, segments=segments, **MONEY)
-    scene = saved(w)
-    (series,) = (each for each in scene["segments"] if each["name"] == "lone")
-    assert np.isnan([series["figures"][name] for name in ("auc", "gini_low", "ks")]).all()
-    assert "pos_amount" not in scene["stops"]["sums"][series["key"]]
-    assert findings(People.of(w), scene) == []
-
-
-def test_a_small_cell_gives_no_amount_and_a_tiny_zone_no_outcome(loans):
-    lowest = np.sort(loans["pd_logit"][loans["bad"] == 1])
-    w = cl.KSCutoffPicker("bad", "pd_logit", lowest[1], data=loans, **MONEY)
-    assert (w.point.fn, "money" in saved(w)["withheld"]) == (1, True)
-    assert "FN 1" in repr(w)
-    assert "Profit withheld" in repr(w)
-    assert findings(People.of(w), saved(w)) == []
-    w.threshold = loans["pd_logit"].max()
-    assert w.threshold not in saved(w)["stops"]["thresholds"]
-    assert "proposal" in saved(w)["withheld"]
-    assert "TP" not in repr(w)
-    w.min_group = 1
-    assert "TP" in repr(w)
-
-
-# The committee
-
-
-def test_the_proposals_tables_are_the_authors(loans, tmp_path):
-    w = cl.Workbench(
-        "bad", "points", data=loans, higher_is="negative", segments="housing", current=540, **MONEY
-    )
-    live, kept = sent(w), exported(w, tmp_path)["_saved"]
-    assert kept["edges"].tolist() == live["edges"].tolist()
-    assert kept["parts"]["current"] == live["parts"]["current"]
-
-    def at(scene, key, name, cuts):
-        return scene["stops"]["sums"][key][name][scene["stops"]["thresholds"].searchsorted(cuts)]
-
-    for name in ("pos_weight_below", "neg_weight_below"):
-        assert (
-            at(kept, "main", name, live["edges"]) == at(live, "main", name, live["edges"])
-        ).all()
-    for key, sums in live["stops"]["sums"].items():
-        for name in (name for name in sums if name.endswith("_below")):
-            assert at(kept, key, name, w.threshold) == at(live, key, name, w.threshold)
-    for mine, theirs in zip(kept["segments"], live["segments"], strict=True):
-        assert f"{mine['figures']['gini']:.3f}" == f"{theirs['figures']['gini']:.3f}"
-    whole = ~np.isnan([sums["pos_amount_below"] for sums in kept["stops"]["sums"].values()])
-    assert whole.all(axis=0).sum() >= 6
-
-
-@pytest.mark.parametrize(
-    "options", [{}, {"bands": [0.013, 0.1]}, {"grades": "grade"}, {"view": "reliability"}]
-)
-def test_a_step_joins_no_reliability_dots_and_the_handle_keeps_to_it(options, tmp_path):
-    y, s = cl.simulate(20_000, 0.2)
-    p = probabilities(s, 0.2, 1.5)
-    data = {"y": y, "p": p, "grade": np.digitize(p, [0.033, 0.117, 0.352])}
-    w = cl.Workbench("y", "p", data=data, step=0.01, **options)
-    live, kept = sent(w), exported(w, tmp_path)["_saved"]
-    mine, theirs = (scene["parts"]["calibration"]["raw"] for scene in (kept, live))
-    lost = np.setdiff1d(*(each["bins"]["rows"].cumsum() for each in (theirs, mine)))
-    # Only an edge within ten rows of another table's must give way.
-    others = np.sort(p).searchsorted([*live["edges"], w.threshold])
-    assert len(lost) <= 1
-    assert all(np.abs(others - rows).min() < 10 for rows in lost)
-    assert set(kept["stops"]["thresholds"]) <= set(live["stops"]["thresholds"])
-    assert findings(People.of(w), kept) == []
-
-
-def test_a_pool_counts_among_the_segments_without_money():
-    y, s = cl.simulate(3_000, 0.3)
-    segments = np.array(["a", "b", "c"])[np.arange(3_000) % 3].astype(object)
-    bads, goods = (np.flatnonzero((y == label) & (s < 0.5)) for label in (1, 0))
-    segments[[bads[0], *goods[:6]]], segments[[bads[1], *goods[6:12]]] = "d", "e"
-    w = cl.Workbench(y, s, 0.5, segments=segments, amount=s**2, payoff_per_amount={"fn": -1})
-    scene = saved(w)
-    sums = scene["stops"]["sums"]
-    lacking = [each["name"] for each in scene["segments"] if "pos_amount" not in sums[each["key"]]]
-    assert (len(lacking), lacking[-1]) == (2, "Other")
-    assert "2 segments shown without money" in scene["withheld"]["segment"]
-
-
-def test_a_large_period_with_no_outcomes_is_not_hidden_to_cover_a_small_one():
-    y, s = cl.simulate(3_000, 0.3)
-    month = np.r_[[0] * 4, [1] * 296, [2] * 1_200, [3] * 1_500]
-    labels = np.where(month == 3, np.nan, y)
-    scene = saved(cl.KSCutoffPicker(labels, s, 0.5, period=month, missing="keep_unlabelled"))
-    assert [series["name"] for series in scene["series"][1:]] == ["2", "3"]
-
-
-def test_large_periods_follow_a_drag_though_the_first_are_small():
-    y, s = cl.simulate(6_000, 0.2)
-    month = np.r_[np.arange(120) % 3, 3 + np.arange(5_880) % 4]
-    w = cl.KSCutoffPicker(y, s, period=np.random.default_rng(0).permutation(month))
-    scene = saved(w)
-    known = [
-        np.isfinite(sums["pos_weight_below"]).sum() for sums in scene["stops"]["sums"].values()
-    ]
-    assert max(known[1:4]) < 20 < 40 < min(known[5:])
-    assert findings(People.of(w), scene) == []
-
-
-def test_a_field_that_declares_nothing_is_in_no_export(monkeypatch, tmp_path):
-    @dataclass(frozen=True)
-    class Wider(Scene):
-        secret: str = "every row"
-
-    monkeypatch.setattr(describe, "Scene", Wider)
-    for min_group in (1, 10):
-        w = cl.ROCExplorer(*cl.simulate(500), min_group=min_group)
-        assert sent(w)["secret"] == "every row"
-        assert "secret" not in saved(w)
-        assert "secret" not in exported(w, tmp_path)["_saved"]
-
-
 class Branches(Feature):
     """A kind of side sample that the package knows nothing of."""
 
@@ -357,9 +371,11 @@ class WithBranches(cl.ROCExplorer):
     _own_features = (Branches,)
 
 
-def test_a_new_kind_of_side_sample_is_sent_and_guarded(loans):
-    w = WithBranches("bad", "pd_logit", data=loans)
-    assert [series["name"] for series in sent(w)["series"][1:]] == ["0", "1", "2", "3"]
-    # The last has one row, and subtraction would give it away were the other three all shown.
-    assert [series["name"] for series in saved(w)["series"][1:]] == ["1", "2"]
-    assert findings(People.of(w), saved(w)) == []
+def test_a_new_kind_of_side_sample_needs_no_privacy_code():
+    data = loan_data(1_000) | {"branch": Branches.CODES}
+    book = Book(data, {"threshold": 0.2}, kind=WithBranches)
+    scene = saved(book.widget())
+    # The last has one row, and subtraction would give it away were the other three all exact.
+    exact = [[] in series["doubt"]["exact"]["weight"] for series in scene["series"][1:]]
+    assert exact == [True, True, False, False]
+    assert Reader(book, scene).findings() == []

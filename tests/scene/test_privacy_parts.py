@@ -68,7 +68,10 @@ def test_a_set_is_exact_unless_it_singles_out_a_few_rows():
         "three rows past a step": ([row < 103], [False]),
         "a near copy": ([third, third & (row > 5)], [True, False]),
         "the rest": ([third, ~third], [True, True]),
-        "the rest but one": ([third, row % 3 == 1, (row % 3 == 2) & (row > 2)], [True, True, False]),
+        "the rest but one": (
+            [third, row % 3 == 1, (row % 3 == 2) & (row > 2)],
+            [True, True, False],
+        ),
     }
     for name, (sets, expected) in cases.items():
         assert judged(sets, step)[0] == expected, name

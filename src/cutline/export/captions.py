@@ -34,13 +34,16 @@ def figure_of(reader: SceneReader, view: View, series: Info) -> str:
         name, value = "KS", series["figures"]["ks"]
     elif view.panel == "curve" and not view.stepped:
         value = series["figures"]["auc"]
-    return f", {name} {value:.3f}" if math.isfinite(value) else ""
+    shown = f"≈{value:.2f}" if series["figures"]["doubt"] else f"{value:.3f}"
+    return f", {name} {shown}" if math.isfinite(value) else ""
 
 
 def ranking_figures(reader: SceneReader) -> str:
     figures = reader.main["figures"]
     auc, low, high, gini, ks = (figures[n] for n in ("auc", "auc_low", "auc_high", "gini", "ks"))
     interval = "" if math.isnan(low) else f" ({low:.3f}–{high:.3f})"
+    if figures["doubt"] and not math.isnan(auc):
+        return f"AUC ≈{auc:.2f}, Gini ≈{gini:.2f}, KS ≈{ks:.2f}"
     return "" if math.isnan(auc) else f"AUC {auc:.3f}{interval}, Gini {gini:.3f}, KS {ks:.3f}"
 
 
@@ -61,7 +64,7 @@ def sentence(reader: SceneReader) -> tuple[str, str]:
     words = reader.scene["words"]
     actions = {name: Action(**words[name]) for name in ("flag", "let_pass", "review")}
     rule = rule_in_words(Words(**words | actions), reader.direction, cuts, grades)
-    return rule, filled(said, lambda metric: percent(now[metric]))
+    return rule, filled(said, lambda metric: reader.said(metric, percent))
 
 
 def heading(reader: SceneReader, view: View) -> tuple[str, str]:

@@ -49,7 +49,7 @@ def _matrix(sheet: Sheet, reader: SceneReader, top: int) -> None:
             y = top + 21 + 56 * row
             sheet.fill(left, y, width - 4, 52, _FILLS[cell])
             sheet.write(left + 8, y + 16, "" if action == "review" else cell.upper(), 10, FAINT)
-            count = _count(float(reader.now[cell]))
+            count = reader.said(cell, _count)
             size = min(18, int((width - 16) / len(count) / 0.68))
             sheet.write(left + 8, y + 41, count, size, bold=True)
 

@@ -1,38 +1,36 @@
 """What a widget shows where it cannot run: GitHub, an untrusted notebook, a terminal."""
 
-import math
-
-from ..core.decision import Decision
 from ..core.policy.policy import Policy
-from ..core.ranking.summaries import headline
 from ..core.table import Table, readable
-from ..scene.decision import point_of
-from ..scene.stage import Stage
+from ..scene.reader import SceneReader
 from ..scene.wording.sentence import percent
-from ..scene.wording.words import metric_labels
+from ..scene.wording.words import Words, metric_labels
+from .captions import ranking_figures
+
+_TOO_SMALL = "Too few rows to show without telling of single ones. min_group=1 shows them."
 
 
-def summary_text(title: str, stage: Stage, cuts: Decision, policy: Policy) -> str:
-    sample, words, point = stage.sample, stage.words, point_of(stage, cuts)
-    figures, dropped = headline(sample), sample.source.dropped
-    auc, low, high, gini, ks = (figures[n] for n in ("auc", "auc_low", "auc_high", "gini", "ks"))
-    interval = "" if math.isnan(low) else f" ({low:.3f}–{high:.3f})"
-    rows = f"{sample.rows:,} {words.rows}" + (f", {dropped:,} dropped" if dropped else "")
-    assumed = " (hypothetical)" if sample.target_rate else ""
-    columns = {
-        "": [words.positive, words.negative],
-        words.flag.done: [f"TP {readable(point.tp)}", f"FP {readable(point.fp)}"],
-    }
-    if cuts.review_threshold is not None:
-        columns[f" {words.review.done}"] = [readable(point.review_pos), readable(point.review_neg)]
-    columns[f"{words.let_pass.done} "] = [f"FN {readable(point.fn)} ", f"TN {readable(point.tn)} "]
+def summary_text(title: str, reader: SceneReader, words: Words, policy: Policy) -> str:
+    """A notebook saves this text, so it is read from the scene that the notebook saves."""
+    scene, doubt = reader.scene, reader.main["doubt"]
+    rows, dropped = f"{reader.main['figures']['rows']:,} {words.rows}", scene["dropped"]
+    rows += f", {dropped:,} dropped" if dropped else ""
+    if doubt and not any(doubt["exact"].values()):
+        return "\n".join([f"{title}: {rows}", str(policy), _TOO_SMALL])
+
+    def counts(*cells: str) -> list[str]:
+        return [f"{cell.upper()} {reader.said(cell, readable)}" for cell in cells]
+
+    columns = {"": [words.positive, words.negative], words.flag.done: counts("tp", "fp")}
+    if reader.cuts.review_threshold is not None:
+        reviewed = [reader.said(cell, readable) for cell in ("review_pos", "review_neg")]
+        columns[f" {words.review.done}"] = reviewed
+    columns[f"{words.let_pass.done} "] = [f"{count} " for count in counts("fn", "tn")]
     labels = metric_labels(words)
-    rates = [
-        f"{labels[m]} {percent(getattr(point, m))}" for m in ("precision", "recall", "flag_rate")
-    ]
-    if sample.payoffs.given:
-        rates.append(f"Profit {readable(point.profit)}")
+    rates = [f"{labels[m]} {reader.said(m, percent)}" for m in ("precision", "recall", "flag_rate")]
+    if scene["computed_for"]["payoff"] or scene["computed_for"]["payoff_per_amount"]:
+        rates.append(f"Profit {reader.said('profit', readable)}")
     matrix = [*(line.rstrip() for line in repr(Table(columns)).splitlines()), ", ".join(rates)]
-    ranking = f"AUC {auc:.3f}{interval}, Gini {gini:.3f}, KS {ks:.3f}"
-    heading = f"{title}: {rows}, base rate {percent(sample.base_rate)}{assumed}"
-    return "\n".join([heading, ranking, str(policy), *matrix])
+    assumed = " (hypothetical)" if reader.base_rate else ""
+    heading = f"{title}: {rows}, base rate {reader.said('base_rate', percent)}{assumed}"
+    return "\n".join(filter(None, [heading, ranking_figures(reader), str(policy), *matrix]))

@@ -79,6 +79,7 @@ def stop_table(stage: Stage, thresholds: Floats) -> StopTable:
 def _own_curve(sample: Sample) -> Columns:
     cuts = spread_cuts(sample.counts)
     cuts = np.append(cuts[: -1 : -(-len(cuts) // _CURVE_POINTS)], np.inf)
+    cuts = sample.counts.thresholds_for(cuts)
     return sample.counts.sums_at(cuts, ["weight"]) | {"threshold": cuts}
 
 

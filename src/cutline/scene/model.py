@@ -40,6 +40,12 @@ class Model(Remembering):
     fixed_axis: Axis | None = None
     is_class: bool = False
     """Whether it is one of many classes, each with outcomes and a threshold of its own."""
+    doubt: float = 0.0
+    """In a file, by how much another class's counts at its threshold may be off."""
+
+    @property
+    def key(self) -> str:
+        return f"model:{self.name}"
 
     def with_direction(self, direction: Direction) -> "Model":
         if direction == self.sample.direction:

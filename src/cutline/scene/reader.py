@@ -1,6 +1,7 @@
 """Reads an encoded scene in Python as the page does, so that a picture can show nothing more."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -102,8 +103,7 @@ class SceneReader:
         return self.scope(series, self._sums_at(series["key"], threshold))
 
     @cached_property
-    def now(self) -> Scope:
-        """The main series under the whole policy."""
+    def _sums_now(self) -> dict[str, Any]:
         threshold, review, by_segment = self.cuts
         sums = self._sums_at(self.main["key"], threshold, review)
         if by_segment:
@@ -113,7 +113,35 @@ class SceneReader:
             ]
             for name in [name for name in sums if "_below" in name]:
                 sums[name] = sum(piece.get(name, np.nan) for piece in pieces or [{}])
-        return self.scope(self.main, sums, review is not None)
+        return sums
+
+    @cached_property
+    def now(self) -> Scope:
+        """The main series under the whole policy."""
+        return self.scope(self.main, self._sums_now, self.cuts.review_threshold is not None)
+
+    @cached_property
+    def _shifted(self) -> Scope:
+        """The same, with each sum that is an estimate moved by its typical error."""
+        doubt, sums = self.main["doubt"], dict(self._sums_now)
+        names = [name for name, _ in self.main["pieces"]] if self.cuts.thresholds else [None]
+        cuts = zip(*(self.cuts.of_segment(name, self.direction) for name in names), strict=True)
+        places = dict(zip(("", "_below", "_below_review"), ((), *cuts), strict=True))
+        for name, shift in doubt["shifts"].items():
+            for turn, (end, at) in enumerate(places.items()):
+                if name + end in sums and list(at) not in doubt["exact"][name.partition("_")[2]]:
+                    sums[name + end] += shift * (-0.6) ** (turn - 1)  # so that they cannot cancel
+        return self.scope(self.main, sums, self.cuts.review_threshold is not None)
+
+    def said(self, metric: str, form: Callable[[float], str]) -> str:
+        """A figure of the policy. An estimate is marked, and rounded to its error."""
+        value = float(self.now[metric])
+        error = abs(float(self._shifted[metric]) - value) if self.main["doubt"] else 0.0
+        if not math.isfinite(error):
+            return form(math.nan)
+        if error <= 1e-9 * abs(value):
+            return form(value)
+        return "≈" + form(round(value, -math.floor(math.log10(2 * error))))
 
     @cached_property
     def today(self) -> Scope | None:

@@ -43,7 +43,13 @@ def matched_cuts(
     rival: Scored, main: Scored, cuts: Floats, own: Collection[str], segment: str | None = None
 ) -> Floats:
     """`own` are the segments that have cutoffs of their own."""
-    return matching_thresholds(rival.rows_at(segment, own), main.rows_at(segment, own), cuts)
+    rows = rival.rows_at(segment, own)
+    matched = matching_thresholds(rows, main.rows_at(segment, own), cuts)
+    if not isinstance(rows, UnderPolicy):
+        return matched
+    # Between two of these rows lie other segments', whose outcomes must not choose the cut.
+    above = [part.counts.gaps(matched)[1] for n, part in rival.segments.items() if n not in own]
+    return rival.sample.counts.thresholds_for(np.min(above, axis=0))
 
 
 def matched_decision(rival: Scored, main: Scored, decision: Decision) -> Decision:

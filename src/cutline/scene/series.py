@@ -1,5 +1,6 @@
 """`Series`: any sample that is shown beside the main one."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -23,6 +24,10 @@ class Doubt:
     """The typical error of each, by the name of its total. NaN leaves its figures unknown."""
     exact: dict[str, list[tuple[float, ...]]]
     """By quantity, where it is exact: () is the total, (c,) a cutoff, or else each piece's cut."""
+
+    @property
+    def is_unknown(self) -> bool:
+        return any(map(math.isnan, self.shifts.values()))
 
     def of_totals(self) -> dict[str, float]:
         return {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -85,6 +85,10 @@ class Feature:
         """Thresholds that must be stops, and that a file keeps before others."""
         return []
 
+    def cuts_today(self, stage: "Stage") -> list[float]:
+        """Those of them that are in force. A file's handle stops there, however near another."""
+        return []
+
     def formulas(self, stage: "Stage", shape: Shape) -> Mapping[str, Tree]:
         return {}
 
@@ -134,7 +138,7 @@ class Stage(Remembering):
     def headline(self, compute: Callable[["Stage"], T], *of_ranking: str) -> T:
         """A figure that needs the single rows, such as a test. A file keeps it rounded.
 
-        `of_ranking` are the keys of the series whose ranking it tells of.
+        `of_ranking` are the keys of the series, or `Model.key`s, whose ranking it tells of.
         """
         return compute(self)
 
@@ -144,6 +148,10 @@ class Stage(Remembering):
             return Headline(**{f.name: found[f.name] for f in fields(Headline) if f.name in found})  # type: ignore[arg-type]
 
         return self.model.once((Headline, series.sample.ranks), compute)
+
+    def apart(self, sample: Sample) -> Sample:
+        """Rows that are no series, such as those that a repair is fitted on. A file pools them."""
+        return sample
 
     def swapped(self, main: Series, rival: Series, thresholds: Floats, matched: Floats) -> Columns:
         """`SWAP_SUMS` at ascending thresholds and their matches. NaN unless the rows pair up."""
@@ -336,8 +344,13 @@ class Stage(Remembering):
     def resampling(self) -> Task[Resampled] | None:
         if not self.settings["intervals"]:
             return None
-        sample = self.sample  # and not the stage, which the task outlives
-        return self.inherited or Task("Resampling", lambda: _resample(sample), {"intervals": False})
+        # Not a method of the stage, which the task outlives.
+        start = partial(_resample, self.sample, bootstrap.Plan.checked(self.resamples))
+        return self.inherited or Task("Resampling", start, {"intervals": False})
+
+    @property
+    def resamples(self) -> int:
+        return 1_000
 
     def tasks(self, for_file: bool = False) -> Iterator[Task[Any]]:
         for feature in self.features:
@@ -346,9 +359,9 @@ class Stage(Remembering):
             yield self.resampling
 
 
-def _resample(sample: Sample) -> Job[Resampled]:
+def _resample(sample: Sample, plan: bootstrap.Plan) -> Job[Resampled]:
     """The ROC band, and the range of the cutoff that the widget opens at."""
-    plan, metric = bootstrap.Plan.checked(), "profit" if sample.payoffs.given else "ks"
+    metric = "profit" if sample.payoffs.given else "ks"
     band = yield from as_part(bootstrap.roc_band(sample, plan), 0, 0.5)
     cutoff = yield from as_part(bootstrap.threshold_interval(sample, metric, 1, plan), 0.5, 0.5)
     return Resampled(band["fpr"], band["low"], band["high"], cutoff, metric)

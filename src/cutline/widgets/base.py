@@ -26,6 +26,7 @@ from ..scene.features.cell_list import rows_in
 from ..scene.features.current import current_point
 from ..scene.features.shared import SHARED_FEATURES
 from ..scene.model import Model
+from ..scene.reader import SceneReader
 from ..scene.settings import SETTINGS
 from ..scene.simulated import read_simulation, simulated_model
 from ..scene.stage import Feature, Setting
@@ -269,6 +270,7 @@ class ThresholdWidget(LiveWidget):
         if "_state" not in vars(self):
             return f"<{type(self).__name__}, not built>"
         plan = self._state.plan
+        reader = SceneReader(self._state.saved, plan.cuts, plan.settings)
         return summary_text(
-            plan.settings["title"] or self._kind, plan.stage, plan.cuts, self.policy
+            plan.settings["title"] or self._kind, reader, plan.stage.words, self.policy
         )

@@ -38,13 +38,13 @@ class Concentration(NamedTuple):
     largest_share: float
 
 
-def split_by_grade(sample: Sample, column: Column, data: Any) -> dict[str, Counts]:
+def split_by_grade(sample: Sample, column: Column, data: Any) -> dict[str, Sample]:
     """In the declared order, or that of numbers. Else as the names run, or the safest first."""
     parts = sample.by(column, data, "grades")
-    grades = {name: of_positive_class(part) for name, part in parts.items() if part.rows}
+    grades = {name: part for name, part in parts.items() if part.rows}
     names = list(grades)
     if not (_declares_order(sample, column, data) or all(isinstance(n, Real) for n in names)):
-        names = in_scale_order({name: Groups.cut_at(grades[name], []) for name in names})
+        names = in_scale_order({name: _as_one_group(grades[name]) for name in names})
     return {str(name): grades[name] for name in names}
 
 
@@ -56,8 +56,12 @@ def _declares_order(sample: Sample, column: Column, data: Any) -> bool:
     return declared_order(found, ranked=True) is not None
 
 
-def named_grades(grades: Mapping[str, Counts]) -> Binned:
-    groups = Groups.joined([Groups.cut_at(counts, []) for counts in grades.values()])
+def _as_one_group(grade: Sample) -> Groups:
+    return Groups.cut_at(of_positive_class(grade), [])
+
+
+def named_grades(grades: Mapping[str, Sample]) -> Binned:
+    groups = Groups.joined([_as_one_group(grade) for grade in grades.values()])
     names = np.array(list(grades))
     return Binned({"grade": names, "lower": groups.lowest, "upper": groups.highest}, groups)
 

@@ -6,7 +6,7 @@ that one's matrix, with the others' totals as constants, so they follow a drag w
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -96,29 +96,29 @@ class ClassOverview(Feature):
         if stage.model.sample.direction != self.samples[0].direction:
             _refuse("A change of higher_is", "Pass higher_is= to a new widget.")
 
-    @cached_property
-    def _ranking(self) -> dict[str, Floats]:
-        each = [averages.ranking_figures(sample) for sample in self.samples]
-        support = np.array([sample.counts.pos.total() for sample in self.samples])
-        return {"support": support} | {n: np.array([own[n] for own in each]) for n in each[0]}
-
-    @cached_property
-    def _pooled(self) -> dict[str, float]:
-        return averages.ranking_figures(averages.pooled_classes(self.samples))
-
-    @cached_property
-    def _calibration(self) -> tuple[Floats, float]:
-        """Each class's ECE and the pooled one. The bins are fixed, so that it is counted once."""
-        every = *self.samples, averages.pooled_classes(self.samples)
-        *each, pooled = (face_of(Calibration, sample).ece for sample in every)
-        return np.array(each), pooled
-
     def _still(self, stage: Stage) -> tuple[dict[str, Floats], dict[str, float]]:
         """The figures that no threshold moves: by class, and pooled."""
-        if "reliability" not in stage.views:
-            return self._ranking, self._pooled
-        each, pooled = self._calibration
-        return self._ranking | {"ece": each}, self._pooled | {"ece": pooled}
+        models, with_ece = stage.models, "reliability" in stage.views
+
+        def figures(sample: Sample) -> dict[str, float]:
+            # The bins are fixed, so that it is counted once.
+            ece = {"ece": face_of(Calibration, sample).ece} if with_ece else {}
+            return {**averages.ranking_figures(sample), **ece}
+
+        def of_class(live: Stage, name: str) -> dict[str, float]:
+            model = live.models[name]
+            return model.once(ClassOverview, lambda: figures(model.sample))
+
+        def of_all(live: Stage) -> dict[str, float]:
+            samples = tuple(model.sample for model in live.models.values())
+            first = next(iter(live.models.values()))
+            return first.once(samples, lambda: figures(averages.pooled_classes(samples)))
+
+        each = [stage.headline(partial(of_class, name=n), m.key) for n, m in models.items()]
+        support = np.array([model.sample.counts.pos.total() for model in models.values()])
+        largest = list(models.values())[support.argmax()]
+        by_class = {name: np.array([own[name] for own in each]) for name in each[0]}
+        return {"support": support} | by_class, stage.headline(of_all, largest.key)
 
     def _counted(self, stage: Stage) -> Scope:
         """Every class's matrix at the stage's thresholds."""
@@ -133,11 +133,12 @@ class ClassOverview(Feature):
     def part(self, stage: Stage) -> ClassesPart:
         names, counted = list(stage.models), self._counted(stage)
         in_focus = np.arange(len(names)) == names.index(stage.model.name)
-        ranking, pooled = stage.headline(self._still)
+        ranking, pooled = self._still(stage)
         rates = {name: np.where(in_focus, np.nan, counted[name]) for name in averages.RATES}
         support: Definitions = {"support": float(np.nansum(ranking["support"]))}
         macro = {name: averages.macro(ranking[name]) for name in pooled}
         cells = {cell: counted[cell][~in_focus] for cell in CELLS}
+        fewest = np.minimum(counted["tp"] + counted["fp"], counted["tp"] + counted["fn"])
         return ClassesPart(
             names,
             np.where(in_focus, np.nan, [stage.settings["thresholds"][name] for name in names]),
@@ -146,14 +147,14 @@ class ClassOverview(Feature):
                 "Macro average": {**support, **macro, **averages.macro_formulas(rates)},
                 "Micro average": {**support, **pooled, **averages.micro_formulas(cells)},
             },
-            np.zeros(len(names)),
+            np.array([model.doubt for model in stage.models.values()]) / fewest.clip(1),
         )
 
     def part_tables(self, stage: Stage, cuts: Decision) -> Mapping[str, Table]:
         counted, now = self._counted(stage), stage.sample.scope_at(cuts.threshold)
         each = {
             "class": list(stage.labels.values()),
-            **{name: figures.copy() for name, figures in self._still(stage)[0].items()},
+            **self._still(stage)[0],
             "threshold": [stage.settings["thresholds"][name] for name in stage.models],
             **{name: counted[name] for name in averages.RATES},
         }

@@ -230,6 +230,9 @@ class Current(Feature):
         return zones + by_segment
 
     def wanted_stops(self, stage: Stage) -> list[float]:
+        return self.cuts_today(stage)
+
+    def cuts_today(self, stage: Stage) -> list[float]:
         running = stage.settings["current"]
         if running is None or running.model != stage.model.name:
             return []

@@ -8,6 +8,7 @@ from ...core.search.search import near_best_range
 from ..decision import NEAR_BEST
 from ..goals import expected_if_lower
 from ..model import Model
+from ..series import MAIN
 from ..stage import Feature, Stage
 
 
@@ -30,15 +31,20 @@ class Outlook(Feature):
     def part(self, stage: Stage) -> OutlookPart | None:
         if not stage.sample.ranks.defined:
             return None
-        return stage.headline(lambda live: live.once(Outlook, lambda: _outlook(live)))
+        sample, step = stage.sample, stage.settings["step"]
+        expected = stage.headline(lambda live: live.once(Outlook, lambda: _expected(live)), MAIN)
+        if not sample.payoffs.given:
+            return OutlookPart(*expected, None)
+        near = stage.once(NEAR_BEST, lambda: near_best_range(sample, NEAR_BEST, step))
+        return OutlookPart(*expected, near)
 
 
-def _outlook(stage: Stage) -> OutlookPart:
+def _expected(stage: Stage) -> tuple[float | None, float | None]:
     sample, step, observed = stage.sample, stage.settings["step"], stage.model.sample
     ks = stage.model.once(
         "expected KS", lambda: expected_if_lower(observed, "ks", observed.ranks.ks)
     )
     if not sample.payoffs.given:
-        return OutlookPart(None, ks, None)
+        return None, ks
     profit = expected_if_lower(sample, "profit", sample.at(stage.optima[0]).profit, step=step)
-    return OutlookPart(profit, ks, near_best_range(sample, NEAR_BEST, step))
+    return profit, ks

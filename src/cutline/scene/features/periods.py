@@ -125,6 +125,7 @@ class Periods(Feature):
                 values: Definitions = {"rows": 0, "unlabelled": 0, **dated}
                 return Row(str(history.name_at(place)), None, values=values)
             series, index, departures = found[place]
+            departures = [] if series.doubt and series.doubt.is_unknown else departures
             rows = series.sample.rows + series.sample.unlabelled
             values = {"rows": rows, "psi": index, "marked": int(bool(departures)), **dated}
             return series_row(series, values=values, texts={"departs_in": ", ".join(departures)})

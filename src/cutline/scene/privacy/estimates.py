@@ -50,7 +50,8 @@ def drawn_towards(
 def typical_error(room: Floats) -> Floats:
     """Of a running sum, in rows: the noise, and what is missed between two knots."""
     total = room.sum(axis=-1)
-    return np.sqrt(np.minimum(NOISE**2, total / 4) + total / (6 * KNOTS))
+    error: Floats = np.sqrt(np.minimum(NOISE**2, total / 4) + total / (6 * KNOTS))
+    return error
 
 
 def pinned(
@@ -83,6 +84,6 @@ def on_grid(rows: Floats, sets: Mask) -> Floats:
     running, rounded = rows[order].cumsum() * _GRID, np.empty_like(rows)
     for offset in (0.5, 0.3, 0.7, 0.1, 0.9):
         rounded[order] = np.diff(np.floor(running + offset), prepend=0) / _GRID
-        if holds(rounded, sets, sets @ rows).all():
+        if not len(sets) or holds(rounded, sets, sets @ rows).all():
             return rounded
     return np.where(rows < 1e-9, 0, rows)

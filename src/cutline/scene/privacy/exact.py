@@ -45,10 +45,12 @@ def _shared(entries: Entries, one: Sets, other: Sets) -> Floats:
     shape = _SIDES, one.members.shape[1], other.members.shape[1]
     if one is other:
         rows = np.bincount(entries.side * shape[1] + one.block, entries.rows, _SIDES * shape[1])
-        return (one.members * rows.reshape(_SIDES, 1, -1).astype(float)) @ one.members.T
-    both = (entries.side * shape[1] + one.block) * shape[2] + other.block
-    table = np.bincount(both, entries.rows, int(np.prod(shape))).reshape(shape)
-    return one.members @ table.astype(float) @ other.members.T
+        by_block = one.members * rows.reshape(_SIDES, 1, -1).astype(float)
+    else:
+        both = (entries.side * shape[1] + one.block) * shape[2] + other.block
+        table = np.bincount(both, entries.rows, int(np.prod(shape))).reshape(shape)
+        by_block = one.members @ table.astype(float)
+    return np.asarray(by_block @ other.members.T)
 
 
 def _overlaps(entries: Entries, families: Sequence[Sets]) -> Floats:
@@ -63,16 +65,19 @@ def _overlaps(entries: Entries, families: Sequence[Sets]) -> Floats:
 
 def _known_from_steps(entries: Entries, families: Sequence[Sets]) -> Floats:
     """The overlaps of the sets' projections on the steps, among rows with an outcome."""
-    labelled, steps = (entries.side < 2) * (1 if entries.rows is None else entries.rows), entries.step
+    labelled, steps = (
+        (entries.side < 2) * (1 if entries.rows is None else entries.rows),
+        entries.step,
+    )
     sizes = np.bincount(steps, labelled)
 
     def by_step(sets: Sets) -> Floats:
         blocks = sets.members.shape[1]
         table = np.bincount(sets.block * len(sizes) + steps, labelled, blocks * len(sizes))
-        return sets.members @ table.reshape(blocks, -1)
+        return sets.members @ table.reshape(blocks, -1).astype(float)
 
     each = np.concatenate([by_step(sets) for sets in families])
-    return (each / np.maximum(sizes, 1)) @ each.T
+    return np.asarray((each / np.maximum(sizes, 1)) @ each.T)
 
 
 def _accepted(overlaps: Floats, order: Ints, fewest: int) -> Mask:

@@ -1,5 +1,6 @@
 """The series in families, with the sums that each would like exact and those that it may have."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -8,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.counts.counts import Quantity
+from ...core.counts.counts import Counts, Quantity, Tally
 from ...core.inputs.rows import Rows
 from ...core.inputs.source import Frequencies
 from ...core.sample import Sample
 from ...core.types import Floats, Ints, Mask
 from ..series import Series
 from .exact import Entries, Sets, exact_sets
-from .table import Pins, true_table
+from .table import Estimate, Pins, per_entry, true_table
 
 
 class Rank(IntEnum):
@@ -48,12 +49,19 @@ class Claim:
 class Family:
     """Groups that share no row, such as the segments, or every period's rows in every segment."""
 
+    root: Series
+    """The main series for its parts, or else the rival or the holdout itself."""
     positions: Floats
     summed: Sequence[Quantity]
     groups: list[Series] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     places: dict[str, slice] = field(default_factory=dict)
     """The groups that each series is the sum of."""
+    estimate: Estimate = field(init=False)
+    exact: dict[str, dict[int, list[tuple[float, ...]]]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(list))
+    )
+    """By series and quantity, the claims that the estimate meets."""
 
     def add(self, series: Series) -> None:
         own, start = list(series.pieces.values()) or [series], len(self.groups)
@@ -70,13 +78,13 @@ class Family:
     def truth(self) -> Floats:
         return true_table([g.sample.counts for g in self.groups], self.positions, self.summed)
 
-    def is_parting(self, whole: "Family") -> bool:
+    def is_parting(self, whole: "Family", sides: int = 3) -> bool:
         """Whether its groups add up to the other's rows, cell by cell."""
-        rows = self.truth[0].sum(axis=1)
-        return self.positions is whole.positions and np.array_equal(rows[:2], whole.truth[0, :2, 0])
+        rows = (family.truth[0, :sides].sum(axis=1) for family in (self, whole))
+        return self.root is whole.root and np.array_equal(*rows)
 
-    def pins(self, is_even: Mask) -> list[tuple[list[Claim], Pins]]:
-        """The accepted claims, in lots that share no group. `is_even` money follows the counts."""
+    def pins(self, follows_counts: Mask) -> list[tuple[list[Claim], Pins]]:
+        """The accepted claims, in lots that share no group. Equal weights follow the counts."""
         lots: list[list[Claim]] = []
         accepted = (claim for claim in self.claims if claim.counts)
         for claim in sorted(accepted, key=lambda c: (c.groups.start, -c.groups.stop)):
@@ -87,7 +95,7 @@ class Family:
         def of(lot: list[Claim]) -> Pins:
             ends = np.array([claim.ends[lot[0].groups] for claim in lot])
             sets = np.arange(len(self.positions) + 1) < ends[..., None]
-            allowed = np.append(True, is_even)[:, None] | np.array([c.money for c in lot])
+            allowed = follows_counts[:, None] | np.array([c.money for c in lot])
             return Pins(lot[0].groups, sets.reshape(len(lot), -1), allowed)
 
         return [(lot, of(lot)) for lot in lots]
@@ -117,16 +125,42 @@ def by_table(whole: Family, others: Sequence[Family]) -> Located:
     """With no look at rows: one family, and any in which the cell alone tells the group."""
     parting = [family for family in others if family.is_parting(whole)]
     present = {family: family.truth[0].any(axis=0) for family in (whole, *parting)}
-    sharing = [family for family in parting if present[family].sum(axis=0).max() > 1]
+    sharing = [family for family, own in present.items() if own.sum(axis=0).max() > 1]
     rows = (base := (*sharing, whole)[0]).truth[0]
     side, group, cell = np.nonzero(rows)
     spots = {f: (own.argmax(axis=0)[cell], cell) for f, own in present.items() if f not in sharing}
     return Located(side, rows[side, group, cell], spots | {base: (group, cell)})
 
 
+@dataclass(frozen=True, eq=False)
+class _Joined(Frequencies):
+    parts: Sequence[Sample] = ()
+
+
+def joined(parts: Sequence[Sample]) -> Sample:
+    """Samples that share no row, as one."""
+    first = parts[0].counts
+
+    def tally(side: str) -> Tally:
+        each = [own for part in parts if (own := part.counts.tallies.get(side))]
+        scores = np.concatenate([own.scores for own in each])
+        order = np.argsort(scores, kind="stable")
+
+        def column(name: Quantity) -> Floats:
+            return np.concatenate([per_entry(own, name) for own in each])[order]
+
+        rows, amounts = column("rows"), column("amount") if first.has_amounts else None
+        weights = column("weight") if first.weighted else rows
+        return Tally(scores[order], weights, amounts, rows, column("squares"))
+
+    sides = max((part.counts.tallies for part in parts), key=len)
+    return parts[0].part(_Joined(Counts(*map(tally, sides)), parts=parts))
+
+
 def lines_of(sample: Sample) -> list[Rows]:
     """Its rows or its frequency table, with an outcome and without. None for a lazy frame."""
-    source = sample.source
+    if isinstance(source := sample.source, _Joined):
+        return [lines for part in source.parts for lines in lines_of(part)]
     lines = source.lines if isinstance(source, Frequencies) else source.rows
     return [own for own in (lines, lines and lines.unlabelled) if own]
 
@@ -148,7 +182,10 @@ def by_row(whole: Family, others: Sequence[Family]) -> Located:
         for place, series in enumerate(family.groups):
             for own in lines_of(series.sample):
                 if own.given == len(group):
-                    group[_ids(own)], cell[_ids(own)] = place, cuts.searchsorted(own.scores, "right")
+                    group[_ids(own)], cell[_ids(own)] = (
+                        place,
+                        cuts.searchsorted(own.scores, "right"),
+                    )
         # A family with rows that the whole lacks cannot be checked against it.
         inside = np.bincount(side, (group[ids] >= 0) * (1 if counted is None else counted), 3)
         if np.array_equal(inside, family.truth[0].sum(axis=(1, 2))):

@@ -13,11 +13,11 @@ from ...core.sample import Sample
 from ...core.types import Floats
 from .table import ratio, significant
 
-_SCORE_DIGITS = 6
+_SCORE_DIGITS = 9
 
 
 def centres(blind: Counts, positions: Floats) -> Floats:
-    """A score for each cell: the mean of its rows, each counted once, to a few digits."""
+    """A score for each cell: the mean of its rows, each counted once, short of the last digits."""
     bounds = np.concatenate([[-np.inf], positions, [np.inf]])
     sums = blind.sums_at(bounds, ["rows", "score"])
     rows, total = (
@@ -42,7 +42,7 @@ class PooledCounts(Counts):
         """The positions that split the entries as `cuts` do."""
         _, above = self.gaps(np.atleast_1d(np.asarray(cuts, np.float64)))
         cell = self.rounded(self.positions).searchsorted(above, "right")
-        return self.positions[(cell - 1).clip(0)]
+        return self.positions.take(cell - 1, mode="clip")
 
 
 def pooled_sample(
@@ -56,7 +56,9 @@ def pooled_sample(
         rows = own["rows"]
         # Amounts that nothing shown depends on are left at zero.
         amounts = own.get("amount", 0 * rows) if live.counts.has_amounts else None
-        weights = own["weight"].clip(1e-9 * own["weight"].max(initial=0)) if "weight" in own else rows
+        weights = (
+            own["weight"].clip(1e-9 * own["weight"].max(initial=0)) if "weight" in own else rows
+        )
         return Tally(scores[used], weights, amounts, rows, own.get("squares", rows))
 
     counts = PooledCounts([tally(side) for side in range(len(live.counts.tallies))], positions)

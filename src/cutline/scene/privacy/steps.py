@@ -64,9 +64,7 @@ def round_cuts(sample: Sample, min_group: int, step: float | None) -> Floats:
     return counts.thresholds_for(cuts) if counts.binned else cuts
 
 
-def choose_steps(
-    counts: Counts, needed: Sequence[float], wished: Floats, min_group: int
-) -> Steps:
+def choose_steps(counts: Counts, needed: Sequence[float], wished: Floats, min_group: int) -> Steps:
     """Make each cut an edge in turn, if that leaves enough rows on both sides of it.
 
     A step holds `min_group` rows, and either no outcome or `min_group` of them. Every `needed`
@@ -84,7 +82,11 @@ def choose_steps(
     edges, chosen = [(0.0, 0.0), everyone], {}
     for turn, (cut, split) in enumerate(zip(cuts.tolist(), splits, strict=True)):
         place = bisect_left(edges, split)
-        if edges[place] != split and is_step(edges[place - 1], split) and is_step(split, edges[place]):
+        if (
+            edges[place] != split
+            and is_step(edges[place - 1], split)
+            and is_step(split, edges[place])
+        ):
             edges.insert(place, split)
             chosen[cut] = True
         elif turn < len(needed):

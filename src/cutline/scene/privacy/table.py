@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.counts.counts import Counts, Quantity
-from ...core.types import Floats, Mask
+from ...core.counts.counts import Counts, Quantity, Tally
+from ...core.types import Floats, Ints, Mask
 from .estimates import NOISE, drawn_towards, holds, on_grid, pinned, typical_error
 from .exact import FEWEST_FOR_MONEY
 
@@ -21,7 +21,7 @@ def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
-def ratio(top: Floats, bottom: Floats) -> Floats:
+def ratio(top: Any, bottom: Any) -> Floats:
     return np.where(bottom > 0, top, 0) / np.where(bottom > 0, bottom, 1)
 
 
@@ -53,8 +53,7 @@ class Typical(NamedTuple):
                 # A class of one or two rows takes after everyone, or this would describe them.
                 like = [tally] if tally.total("rows") >= FEWEST_FOR_MONEY else tallies
                 sums, rows = (
-                    np.concatenate([_per_entry(t.per_entry(q), len(t.scores)) for t in like])
-                    for q in (name, "rows")
+                    np.concatenate([per_entry(t, q) for t in like]) for q in (name, "rows")
                 )
                 mean = sums.sum() / max(rows.sum(), 1)
                 spread = math.sqrt(((sums - rows * mean) ** 2).sum() / max(rows.sum(), 1))
@@ -63,11 +62,14 @@ class Typical(NamedTuple):
                 else:
                     rough = significant(mean, 1), significant(spread, 1)
                     found[:, place, side] = *rough, (sums < 0).any()
-        return cls(found[0, ..., None, None], found[1, ..., None, None], found[2, ..., None, None] > 0)
+        return cls(
+            found[0, ..., None, None], found[1, ..., None, None], found[2, ..., None, None] > 0
+        )
 
 
-def _per_entry(values: Floats | None, count: int) -> Floats:
-    return np.ones(count) if values is None else values
+def per_entry(tally: Tally, quantity: Quantity) -> Floats:
+    values = tally.per_entry(quantity)
+    return np.ones(len(tally.scores)) if values is None else values
 
 
 @dataclass
@@ -89,16 +91,16 @@ class Guess(NamedTuple):
     """What the groups are parts of."""
 
     @classmethod
-    def from_steps(cls, truth: Floats, step_of_cell: Floats) -> "Guess":
+    def from_steps(cls, truth: Floats, step_of_cell: Ints, is_shown: bool) -> "Guess":
         """The main rows, whose steps are known: a cell has its step's rate."""
         positives, rows = truth[0, 0, 0], truth[0, :2, 0].sum(axis=0)
         hits, sizes = (np.bincount(step_of_cell, v)[step_of_cell] for v in (positives, rows))
-        rate = ratio(hits, sizes)[None]
+        rate = ratio(hits if is_shown else sizes / 2, sizes)[None]
         return cls(rate, rows * rate * (1 - rate) * (1 - ratio(rows, sizes)))
 
     @classmethod
     def as_parts(cls, truth: Floats, whole: Estimate) -> "Guess":
-        """A part has the whole's rate. Where it has a cell to itself, that is all there is to it."""
+        """A part has the whole's rate, and surely so where it has a cell to itself."""
         rows, sizes = truth[0, :2].sum(axis=0), whole.sums[0, :2].sum(axis=0)
         rate = ratio(whole.sums[0, 0], sizes)
         return cls(rate, rows * rate * (1 - rate) * (1 - ratio(rows, sizes)).clip(0), whole)
@@ -141,18 +143,21 @@ def estimated(
     """How many rows lie in each cell is no secret. Their outcomes and their money are."""
     labelled = truth[0, :2].sum(axis=0)
     positives, error = labelled * guess.rate, np.sqrt(guess.room.sum(axis=-1))
-    if not exact_steps:
+    if exact_steps:  # in whole rows, which resampling needs
+        positives = np.diff(np.floor(positives.cumsum(axis=-1) + 0.5 + 1e-9), prepend=0)
+    else:
         positives += drawn_towards(truth[0, 0] - positives, guess.room, labelled, min_group, rng)
-        error = typical_error(guess.room)
+        positives = on_grid(positives.clip(0, labelled).ravel(), np.empty(0, bool))
+        positives, error = positives.reshape(labelled.shape), typical_error(guess.room)
     for groups, sets, allowed in pins:
         own, room, most, true = (
             each[groups].reshape(1, -1) for each in (positives, guess.room, labelled, truth[0, 0])
         )
         chosen = sets[allowed[0]]
-        own = pinned(own, room * (not exact_steps), (0 * most, most), chosen, true @ chosen.T)
-        own = on_grid(own[0], chosen[: 0 if exact_steps else None])
-        positives[groups] = own.reshape(-1, labelled.shape[1])
-        allowed &= holds(own, sets, true @ sets.T)
+        if not exact_steps:
+            own = on_grid(pinned(own, room, (0 * most, most), chosen, true @ chosen.T)[0], chosen)
+            positives[groups] = own.reshape(-1, labelled.shape[1])
+        allowed &= holds(own, sets, true @ sets.T)[0]
     rows = np.array([positives, labelled - positives, truth[0, 2]])
     variance = np.array([error, error, 0 * error]) ** 2
     found = Estimate(rows[None], variance[None])
@@ -195,15 +200,20 @@ def _with_money(
     sizes = np.broadcast_to(rows, true.shape)
     money = rows * mean + spread * drawn_towards(departures, room, sizes, min_group, rng)
     least = np.broadcast_to(np.where(typical.signed, -np.inf, 0), true.shape)
+    money = money.clip(least)
     for groups, sets, allowed in pins:
         for place, chosen in enumerate(allowed[1:]):
             own, leeway, low, real = (
                 each[place, :, groups].reshape(len(SIDES), -1)
                 for each in (money, room * spread**2, least, true)
             )
-            own = pinned(own, leeway, (low, np.full_like(low, np.inf)), sets[chosen], real @ sets[chosen].T)
+            own = pinned(
+                own, leeway, (low, np.full_like(low, np.inf)), sets[chosen], real @ sets[chosen].T
+            )
             money[place, :, groups] = own.reshape(len(SIDES), -1, rows.shape[-1])
             chosen &= holds(own, sets, real @ sets.T).all(axis=0)
     usual = ratio(np.abs(money).sum(axis=-1), rows.sum(axis=-1))
     variance = usual**2 * counted.variance + (spread[..., 0] * typical_error(room)) ** 2
-    return Estimate(np.concatenate([counted.sums, money]), np.concatenate([counted.variance, variance]))
+    return Estimate(
+        np.concatenate([counted.sums, money]), np.concatenate([counted.variance, variance])
+    )

@@ -8,7 +8,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ....core.calibration.calibration import Calibration
-from ....core.calibration.probabilities import are_probabilities, check_calibratable
+from ....core.calibration.probabilities import (
+    are_probabilities,
+    check_calibratable,
+    of_positive_class,
+)
 from ....core.calibration.repair import Repair, repair
 from ....core.checks import check_share
 from ....core.decision import Decision
@@ -26,7 +30,7 @@ from ...stage import Feature, Setting, Stage
 from ...tasks import Task
 from .curves import axes_for, binning_of, curves_of, edges_of, rows_below
 from .grades import Graded, auc_test
-from .schema import AucTest, CalibrationPart, RepairInfo, Verdict
+from .schema import AucTest, BackTestInfo, CalibrationPart, RepairInfo, Verdict
 from .tables import CHANGES, expected_table, scores_table
 
 METHODS = ("logistic", "isotonic")
@@ -171,7 +175,16 @@ class Calibrating(Feature):
         if not stage.shows_probabilities:
             return None
         fit_on = self.fit_on if model.name == next(iter(stage.models)) else None
-        return model.once(Calibrated, lambda: Calibrated(model.sample, fit_on))
+        return model.once(
+            Calibrated, lambda: Calibrated(model.sample, fit_on and stage.apart(fit_on))
+        )
+
+    def series(self, stage: Stage) -> list[Series]:
+        graded = self.graded.get(stage.model.name) if stage.shows_probabilities else None
+        return [
+            Series("grade", name, part, "part", overlay="never", is_sent=False)
+            for name, part in (graded.parts.items() if graded else ())
+        ]
 
     def prepare(self, stage: Stage, changed: Mapping[str, Any]) -> None:
         # The page fits in slices, with its own progress bar. Python waits, so that it can refuse.
@@ -204,21 +217,33 @@ class Calibrating(Feature):
             None if reference is None else auc_test(sample, reference),
         )
 
+    def _backtest(self, stage: Stage) -> BackTestInfo | None:
+        if not (grades := stage.with_role("grade")):
+            return None
+        graded = Graded(of_positive_class(stage.model.sample), {s.name: s.sample for s in grades})
+        judged = stage.headline(lambda live: self.graded[live.model.name].judged)
+        doubts = [
+            series.doubt.of_totals().get("pos_weight", 0.0) if series.doubt else 0.0
+            for series in (*grades, stage.series[0])
+        ]
+        return graded.info(*judged, np.array(doubts), stage.words.positives)
+
+    def _repaired(self, stage: Stage, method: str, fix: Repair) -> RepairInfo:
+        def findings(live: Stage) -> tuple[dict[str, float], dict[str, Any], str]:
+            own = required(live).finished(method)
+            changes = {name: tuple(getattr(own, name)) for name in CHANGES}
+            return {name: getattr(own.after, name) for name in _LINE}, changes, own.verdict
+
+        curves = curves_of(fix.after, *binning_of(stage, repaired=True))
+        return RepairInfo(
+            curves, *stage.headline(findings, MAIN), fix.measured_on, fix.cross_fitted
+        )
+
     def part(self, stage: Stage) -> CalibrationPart | None:
         if (calibrated := self.of(stage)) is None:
             return None
         model, settings = stage.model, stage.settings
-        repairs = {
-            method: RepairInfo(
-                curves_of(fix.after, *binning_of(stage, repaired=True)),
-                {name: getattr(fix.after, name) for name in _LINE},
-                {name: tuple(getattr(fix, name)) for name in CHANGES},
-                fix.verdict,
-                fix.measured_on,
-                fix.cross_fitted,
-            )
-            for method, fix in calibrated.repairs.items()
-        }
+        repairs = {name: self._repaired(stage, name, f) for name, f in calibrated.repairs.items()}
         shown = curves_of(calibrated.raw, *binning_of(stage))
         every, segment = [shown, *(fix.curves for fix in repairs.values())], None
         part = model.segments.get(settings["segment_by"], {}).get(settings["segment"])
@@ -227,7 +252,6 @@ class Calibrating(Feature):
             every.append(segment[1])
         x, y = axes_for(model.axis, every)
         verdict, figures, tested = stage.headline(self._findings, MAIN)
-        graded = self.graded.get(model.name)
         return CalibrationPart(
             x=x,
             y=y,
@@ -236,7 +260,7 @@ class Calibrating(Feature):
             raw=shown,
             repairs=repairs,
             errors={method: task.error for method, task in calibrated.tasks.items() if task.error},
-            backtest=graded.info(stage.words.positives) if graded else None,
+            backtest=self._backtest(stage),
             auc_test=tested,
             segment=segment,
         )

@@ -1,7 +1,7 @@
 """The back-test of rating grades, and the test of AUC, as the page shows them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +17,8 @@ from ....core.calibration.backtest import (
 from ....core.calibration.probabilities import of_positive_class
 from ....core.calibration.reliability import Binned
 from ....core.calibration.weights import IF_COUNTS, look_like_counts
-from ....core.counts.counts import Counts
+from ....core.counts.counts import Counts, Tally
+from ....core.inputs.source import Frequencies
 from ....core.ranking.comparison import compare_with_value
 from ....core.sample import Sample
 from ....core.table import Table
@@ -28,22 +29,41 @@ from .schema import AucTest, BackTestInfo
 _MOST_NAMED = 4
 
 
+def _by_probability(sample: Sample) -> dict[str, Sample]:
+    """Each distinct probability is a grade."""
+    counts = of_positive_class(sample)
+    names, groups = grades_by_probability(counts)
+
+    def tally(whole: Tally, low: float, high: float) -> Tally:
+        own = slice(whole.values.searchsorted(low), whole.values.searchsorted(high, "right"))
+        columns = {field.name: getattr(whole, field.name) for field in fields(Tally) if field.init}
+        part = replace(whole, **{n: v[own] for n, v in columns.items() if v is not None})
+        return part if counts.weighted else replace(part, weights=part.rows)
+
+    def grade(*ends: float) -> Sample:
+        tallies = (tally(whole, *ends) for whole in counts.sides.values())
+        return sample.part(Frequencies(Counts(*tallies)))
+
+    return dict(
+        zip(names["grade"].tolist(), map(grade, groups.lowest, groups.highest), strict=True)
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Graded:
     """One model's rows by grade."""
 
     counts: Counts
-    grades: Binned
-    parts: Mapping[str, Counts] | None
-    """None where each distinct probability is a grade."""
+    parts: Mapping[str, Sample]
 
     @classmethod
     def read(cls, sample: Sample, grades: Any, data: Any) -> "Graded":
-        counts = of_positive_class(sample)
-        if grades is True:
-            return cls(counts, grades_by_probability(counts), None)
-        parts = split_by_grade(sample, grades, data)
-        return cls(counts, named_grades(parts), parts)
+        parts = _by_probability(sample) if grades is True else split_by_grade(sample, grades, data)
+        return cls(of_positive_class(sample), parts)
+
+    @cached_property
+    def grades(self) -> Binned:
+        return named_grades(self.parts)
 
     @cached_property
     def table(self) -> Table:
@@ -57,26 +77,36 @@ class Graded:
             return np.empty(0)
         return self.counts.thresholds_for(groups.lowest[1:])
 
-    def info(self, positives: str) -> BackTestInfo:
-        table, spread = self.table, concentration_of(self.grades)
+    @cached_property
+    def judged(self) -> tuple[list[str], str]:
+        """The lights, and any warning about them."""
+        return self.table["light"].tolist(), f" {IF_COUNTS}." * look_like_counts(self.counts)
+
+    def info(self, lights: list[str], warning: str, doubts: Floats, positives: str) -> BackTestInfo:
+        """`doubts` are each grade's and the portfolio's, and NaN where its outcomes are unknown."""
+        table, spread, unknown = self.table, concentration_of(self.grades), np.isnan(doubts)
         rates = np.concatenate([table[name] for name in ("predicted", "observed", "high")])
-        headline, detail = _verdict(table, positives)
-        detail += f" {IF_COUNTS}." if look_like_counts(self.counts) else ""
+        columns = {n: table[n].astype(float) for n in table if n not in ("grade", "light")}
+        for name in columns.keys() - {"rows", "predicted"}:
+            columns[name][unknown] = np.nan
+        grades, lights = table["grade"].tolist(), np.where(unknown, "", lights).tolist()
+        headline, detail = _verdict(grades, lights, positives)
         return BackTestInfo(
-            grades=table["grade"].tolist(),
-            lights=table["light"].tolist(),
-            columns={n: table[n].astype(float) for n in table if n not in ("grade", "light")},
-            verdict=(headline, detail),
+            grades=grades,
+            lights=lights,
+            columns=columns,
+            doubts=doubts,
+            verdict=(headline, detail + warning),
             axis=bent_axis("log", rates, margin=1.4),
             concentration=spread.normalised,
             largest=(spread.largest, spread.largest_share),
         )
 
 
-def _verdict(table: Table, positives: str) -> tuple[str, str]:
-    *lights, portfolio = table["light"].tolist()
-    names = [str(n) for n, light in zip(table["grade"], lights, strict=False) if light != "green"]
-    count, failed = len(lights), portfolio != "green"
+def _verdict(grades: list[str], lights: list[str], positives: str) -> tuple[str, str]:
+    *fails, failed = (light in ("amber", "red") for light in lights)
+    names = [name for name, is_failing in zip(grades, fails, strict=False) if is_failing]
+    count = sum(map(bool, lights[:-1]))
     if not names and not failed:
         return "No grade fails.", f"None has more {positives} than chance explains."
     cause = f"more {positives} than predicted, beyond chance"

@@ -43,6 +43,8 @@ class BackTestInfo:
     lights: list[str]
     columns: dict[str, Floats]
     """The numbers in `Calibration.backtest`."""
+    doubts: Floats
+    """In a file, by how many rows each one's positives may be off. NaN, with no light: unknown."""
     verdict: tuple[str, str]
     """A headline, and the rest."""
     axis: Axis
