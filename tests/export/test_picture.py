@@ -75,11 +75,11 @@ def test_it_tells_no_more_than_the_saved_scene():
     assert whole != whole_after
 
 
-def test_a_cut_that_sets_a_few_rows_apart_shows_no_counts(loans, written):
+def test_a_cut_that_sets_a_few_rows_apart_shows_estimates(loans, written):
     s = np.asarray(loans["pd_logit"])
     png(cl.ROCExplorer(loans["bad"], s, np.sort(s)[-2]))
-    assert "withheld" in written[1]
-    assert [written[written.index(cell) + 1] for cell in ("TP", "FP", "FN", "TN")] == ["–"] * 4
+    assert written[1].startswith("0.2% flagged, ≈")
+    assert [written[written.index(cell) + 1][0] for cell in ("TP", "FP", "FN", "TN")] == ["≈"] * 4
 
 
 def test_a_tiny_sample_gets_a_reason_in_place_of_a_misleading_curve(written):

@@ -92,19 +92,26 @@ class Reader:
         for place, cut in enumerate(self.sums[key].get("threshold", self.positions)):
             yield from self._stored(series, (cut,), rows & (scores < cut), [(key, place)])
 
+    def _cut(self, table):
+        return self.sums[table[0]].get("threshold", self.positions)[table[1]]
+
     def at_proposal(self, series):
         """Its sums below the proposal's cuts, as the page adds them up."""
         key, own = series["key"], self.options.get("thresholds") or {}
         is_rival, rows = series["relation"] == "same", self.members(series)
         scores = self.data[series["name"]] if is_rival else self.scores
+        review, tables = self.options.get("review_threshold"), []
         for turn, cuts in enumerate(self.proposal()):
-            tables, found, below = [], [], np.zeros(len(rows), bool)
+            first, tables, found, below = tables, [], [], np.zeros(len(rows), bool)
             for name, piece in series["pieces"] or [(None, key)]:
                 segment = name or (series["segment"] if None not in cuts else None)
                 place = self.positions.tolist().index(cuts[segment])
-                is_own = is_rival and name in own and cuts[name] == self.proposal()[0][name]
-                tables.append((piece + ":own" * (is_own and not turn), place))
-                found.append(self.sums[tables[-1][0]].get("threshold", self.positions)[place])
+                if is_rival and own:
+                    place = self.positions.tolist().index(review if turn else cuts[segment])
+                    piece += ":review" if turn else ":own" * (name in own)
+                options = [(piece, place), *([first[len(tables)]] if turn else [])]
+                tables.append(min(options, key=self._cut))  # a band cannot pass the cutoff
+                found.append(self._cut(tables[-1]))
                 inside = name is None or self.data[self.options["segments"][0]] == name
                 below |= rows & inside & (scores < found[-1])
             yield from self._stored(series, tuple(found), below, tables)

@@ -17,8 +17,7 @@ export function shiftedBy(doubt: Doubt, sums: Sums, outer: number[], inner: numb
   for (const [total, shift] of Object.entries(doubt.shifts)) {
     const exact = doubt.exact[total.slice(total.indexOf("_") + 1)] ?? [];
     function move(name: string, cuts: number[], factor: number) {
-      const place = cuts.every((cut) => cut === cuts[0]) ? cuts.slice(0, 1) : cuts;
-      if (name in sums && !exact.some((known) => same(known, place)))
+      if (name in sums && !exact.some((known) => same(known, cuts)))
         shifts[name] = (sums[name] as number) + factor * shift;
     }
     // What only one of two models flags has no total, and moves with the cutoff.

@@ -135,15 +135,21 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
     const isInPieces = isBySegment(first) && series.segment === null;
     const groups = isInPieces ? series.pieces.map(([name, key]) => counted(key, name)) : [whole];
     const sums = { ...whole[0] };
+    // At a cut that all its pieces share, a file knows the main rows better than their pieces.
+    const isShared = (side: number) =>
+      series.relation === "main" &&
+      first === last &&
+      groups.every((both) => both[side].threshold === whole[side].threshold);
+    const sources = [0, 1].map((side) => (isShared(side) ? [whole] : groups));
     const total = (name: string, side: number) =>
-      groups.length ? added(groups.map((both) => both[side][name] ?? 0)) : Number.NaN;
+      groups.length ? added(sources[side].map((both) => both[side][name] ?? 0)) : Number.NaN;
     for (const name in whole[0]) {
       const isBelow = name.endsWith("_below");
       if (isInPieces && ADDS.test(name) && (isBelow || groups.length)) sums[name] = total(name, 0);
       if (reviewing && isBelow) sums[`${name}_review`] = total(name, 1);
     }
     if (reviewing) sums.review_threshold = whole[1].threshold;
-    const places = (side: number) => groups.map((both) => both[side].threshold as number);
+    const places = (side: number) => sources[side].map((both) => both[side].threshold as number);
     const { doubt } = series;
     const shifted = doubt && first === last ? shiftedBy(doubt, sums, places(0), places(1)) : null;
     return data.scopeOf(series, sums, reviewing, shifted);

@@ -77,7 +77,7 @@ def picture_of(reader: SceneReader, drawing: Drawing, lines: tuple[str, str]) ->
     if assumed := assumption(reader):
         sheet.write(_SIDE, 221, assumed, 12, "#8a5200", room=_ROOM)
     # A line between the two extremes alone would make any model look random.
-    if len(reader.thresholds) > 2 or reader.scene["complete"]:
+    if len(reader.thresholds) > 3 or not (reader.scene["pooling"] or {}).get("too_small"):
         sheet.plot(drawing, 84, 62, 360, 258)
         _legend(sheet, drawing.keys, 242 if assumed else 226)
     else:

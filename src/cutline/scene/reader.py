@@ -137,11 +137,12 @@ class SceneReader:
         """A figure of the policy. An estimate is marked, and rounded to its error."""
         value = float(self.now[metric])
         error = abs(float(self._shifted[metric]) - value) if self.main["doubt"] else 0.0
+        if error <= 1e-9 * abs(value) or not math.isfinite(value):
+            return form(value)
         if not math.isfinite(error):
             return form(math.nan)
-        if error <= 1e-9 * abs(value):
-            return form(value)
-        return "≈" + form(round(value, -math.floor(math.log10(2 * error))))
+        unit = min(2 * error, abs(value) or 1)  # no coarser than its first digit
+        return "≈" + form(round(value, -math.floor(math.log10(unit))))
 
     @cached_property
     def today(self) -> Scope | None:

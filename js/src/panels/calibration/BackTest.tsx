@@ -1,8 +1,9 @@
 /** Each rating grade's predicted rate against what happened. */
 
 import { Grid } from "../../controls/Grid";
-import { exactly } from "../../controls/reading";
+import { exactly, reading } from "../../controls/reading";
 import type { BackTestInfo, CalibrationPart } from "../../host/schema";
+import type { Unit } from "../../plot/format";
 import { capitalized, range, show } from "../../plot/format";
 import { makeScale } from "../../plot/scale";
 import { useData } from "../../state/data";
@@ -16,18 +17,30 @@ const SHAPES: Record<string, string> = {
   red: "M1,1h10v10H1Z",
 };
 
-const tested = (p: number) => (p < 0.001 ? "< 0.001" : show(p, "ratio"));
-
 function Row({ test, row }: { test: BackTestInfo; row: number }) {
   const { grades, lights, columns, axis } = test;
   const at = (name: string) => columns[name][row];
   const scale = makeScale(axis, 3, 97);
   const x = (name: string) => `${scale(at(name))}%`;
-  const cell = (name: string, text: string) => (
-    <td data-column={name} {...exactly(at(name))}>
-      {text}
-    </td>
-  );
+  // In a file, a grade's positives may be an estimate, and so is all that follows from them.
+  const doubt = test.doubts[row];
+  const doubts: Record<string, number> = { positives: doubt, observed: doubt / at("rows") };
+  const cell = (name: string, unit: Unit) => {
+    const figure = { value: at(name), doubt: doubts[name] ?? 0 };
+    return (
+      <td data-column={name} {...exactly(figure)}>
+        {reading(figure, unit, false)}
+      </td>
+    );
+  };
+  const chance = (name: string) => {
+    const figure = { value: at(name), doubt: doubt && 0.3 * at(name) };
+    return (
+      <td data-column={name} {...exactly(figure)}>
+        {at(name) < 0.001 ? "< 0.001" : reading(figure, "ratio", false)}
+      </td>
+    );
+  };
   return (
     <tr data-row={grades[row]} data-light={lights[row]}>
       <th scope="row">{grades[row]}</th>
@@ -37,23 +50,24 @@ function Row({ test, row }: { test: BackTestInfo; row: number }) {
         </svg>
         {capitalized(lights[row])}
       </td>
-      {cell("rows", show(at("rows"), "count"))}
-      {cell("positives", show(at("positives"), "count"))}
-      {cell("predicted", show(at("predicted"), "percent"))}
-      {cell("observed", show(at("observed"), "percent"))}
+      {cell("rows", "count")}
+      {cell("positives", "count")}
+      {cell("predicted", "percent")}
+      {cell("observed", "percent")}
       <td data-column="interval" data-interval={`${at("low")} ${at("high")}`}>
+        {doubt > 0 && "≈"}
         {range(at("low"), at("high"), "percent")}
       </td>
       <td class="cl-gauge">
         <svg aria-hidden="true">
-          <line class="cl-span" x1={x("low")} x2={x("high")} y1="50%" y2="50%" />
+          {lights[row] && <line class="cl-span" x1={x("low")} x2={x("high")} y1="50%" y2="50%" />}
           <line x1={x("predicted")} x2={x("predicted")} y2="100%" />
           {at("observed") > 0 && <circle cx={x("observed")} cy="50%" r={3.5} />}
         </svg>
       </td>
-      {cell("jeffreys_p", tested(at("jeffreys_p")))}
-      {cell("binomial_p", tested(at("binomial_p")))}
-      {cell("adjusted_p", tested(at("adjusted_p")))}
+      {chance("jeffreys_p")}
+      {chance("binomial_p")}
+      {chance("adjusted_p")}
     </tr>
   );
 }

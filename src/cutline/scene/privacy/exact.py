@@ -74,7 +74,7 @@ def _known_from_steps(entries: Entries, families: Sequence[Sets]) -> Floats:
     def by_step(sets: Sets) -> Floats:
         blocks = sets.members.shape[1]
         table = np.bincount(sets.block * len(sizes) + steps, labelled, blocks * len(sizes))
-        return sets.members @ table.reshape(blocks, -1).astype(float)
+        return np.asarray(sets.members @ table.reshape(blocks, -1).astype(float))
 
     each = np.concatenate([by_step(sets) for sets in families])
     return np.asarray((each / np.maximum(sizes, 1)) @ each.T)

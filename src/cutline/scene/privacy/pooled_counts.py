@@ -42,7 +42,8 @@ class PooledCounts(Counts):
         """The positions that split the entries as `cuts` do."""
         _, above = self.gaps(np.atleast_1d(np.asarray(cuts, np.float64)))
         cell = self.rounded(self.positions).searchsorted(above, "right")
-        return self.positions.take(cell - 1, mode="clip")
+        found: Floats = self.positions.take(cell - 1, mode="clip")
+        return found
 
 
 def pooled_sample(
