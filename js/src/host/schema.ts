@@ -355,6 +355,7 @@ export interface BackTestInfo {
   grades: string[];
   lights: string[];
   columns: Record<string, Float64Array>;
+  doubts: Float64Array;
   verdict: [string, string];
   axis: Axis;
   concentration: number;
