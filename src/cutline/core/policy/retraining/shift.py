@@ -27,10 +27,10 @@ class _Share(NamedTuple):
     sample: Sample
 
     def is_large(self) -> bool:
-        """Retraining moves 15% by a few points, and may double 0.2%. It does not double 15%."""
+        """Retraining moves 15% by a few points, and may treble 0.5%. It does not double 15%."""
         low, high = sorted((self.then, self.now))
         odds = high * (1 - low), low * (1 - high)
-        return odds[0] > (2 if high - low > 0.05 else 4) * odds[1]
+        return odds[0] > (2.5 if high - low > 0.05 else 6) * odds[1]
 
     def standard_errors(self) -> float:
         then, now = self.rows_then, size_of(self.sample)
