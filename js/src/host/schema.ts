@@ -368,6 +368,11 @@ export interface AucTest {
   p_value: number;
 }
 
+export interface OriginPart {
+  from_file: string | null;
+  then: Record<string, number>;
+}
+
 export interface Parts {
   current?: CurrentPart;
   periods?: PeriodsPart;
@@ -376,4 +381,5 @@ export interface Parts {
   sliders?: SlidersPart;
   outlook?: OutlookPart;
   calibration?: CalibrationPart;
+  origin?: OriginPart;
 }

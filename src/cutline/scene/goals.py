@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.decision import Decision
+from ..core.policy.goal import SIDES, Arguments, arguments_of, stored_goal
 from ..core.progress import finish
 from ..core.sample import Sample
 from ..core.search.expectation import chance_of_holding, expected_best
@@ -83,15 +84,22 @@ def _on_new_data(
     return expected_if_lower(sample, metric, here, review=len(found.moved) > 1, **goal)
 
 
+def arguments_in(stage: Stage, request: Mapping[str, Any]) -> Arguments:
+    """A request's metric and limits, with the formula of each that is the user's own."""
+    asked = {name: request.get(name) for name in ("metric", *SIDES)}
+    return arguments_of(stored_goal(asked, stage.own_metrics) or {})
+
+
 def answer_goal(stage: Stage, request: Mapping[str, Any]) -> Answer:
     """`request` holds the cuts on screen, `best()`'s arguments, and which cuts may move."""
     cuts = {name: request.get(name, stage.settings[name]) for name in Decision._fields}
     start = Decision(**cuts | {"thresholds": None} if stage.model.is_class else cuts)
-    metric, step, sample = request["metric"], stage.settings["step"], stage.sample
+    asked, step, sample = arguments_in(stage, request), stage.settings["step"], stage.sample
+    metric = asked["metric"]
     parts = {s.segment: stage.sample_for(s) for s in stage.series if s.segment is not None}
     if request.get("by_segment"):
         return _for_each(sample, parts, start, step)
-    limits = {name: request.get(name) for name in ("at_least", "at_most")}
+    limits = {name: asked.get(name) for name in SIDES}
     goal = {"sign": request.get("sign"), "step": step, **limits}
     goal["confidence"] = CONFIDENCE if request.get("confident") else None
     moving = {name: request.get(name) for name in ("segment", "only")}
@@ -103,5 +111,6 @@ def answer_goal(stage: Stage, request: Mapping[str, Any]) -> Answer:
         answer = replace(answer, chance=_chance(sample, parts, found.decision, limits))
     if moving["only"] and start.review_threshold is not None:
         return answer
-    here = getattr(point_under(sample, parts, found.decision), metric)
+    point = point_under(sample, parts, found.decision)
+    here = point.compute(metric) if callable(metric) else getattr(point, metric)
     return replace(answer, expected=_on_new_data(sample, found, metric, here, **goal))

@@ -7,6 +7,7 @@ from ..core.checks import check_count
 from ..core.counts.steps import check_step
 from ..core.direction import read_direction
 from ..core.metrics.choices import read_choices
+from ..core.policy.goal import StoredGoal, arguments_of, limits_in, stored_goal
 from ..core.policy.groups import group_key
 from ..core.policy.sql.dialects import DIALECTS, find_dialect
 from .checks import count_or_edges, names_in, names_of, one_of
@@ -83,6 +84,13 @@ def _row_name(_: Stage, name: Any) -> str:
     return name.strip()
 
 
+def _goal(stage: Stage, given: Any) -> StoredGoal | None:
+    goal = stored_goal(given, stage.own_metrics)
+    # Payoffs may be taken away and typed again, and a limit on profit waits for them meanwhile.
+    limits_in(goal, stage.sample.with_payoffs({"tp": 0}, None))
+    return goal
+
+
 def _choice(name: str, *choices: Any, restages: bool = False) -> Setting:
     return Setting(
         choices[0], lambda _, v: choices[choices.index(one_of(name, v, choices))], restages
@@ -111,6 +119,7 @@ SETTINGS: dict[str, Setting] = {
     "metrics": Setting(
         None, lambda stage, v: read_choices(v, stage.model.sample.names), sync=False
     ),
+    "goal": Setting(None, _goal, restages=False, shown=lambda _, goal: goal and arguments_of(goal)),
     "class_names": Setting(
         ("positive", "negative"),
         lambda _, v: names_of("class_names", v, ("bad", "good")),

@@ -14,6 +14,7 @@ from ..core.decision import Decision
 from ..core.metrics.cells import Shape
 from ..core.metrics.choices import own_formulas
 from ..core.metrics.formulas import Tree
+from ..core.policy.goal import names_limited
 from ..core.progress import Job, as_part
 from ..core.ranking import bootstrap
 from ..core.ranking.bands import band_edges
@@ -161,6 +162,9 @@ class Stage(Remembering):
         found = (only[f"{side}_swapped"] for only in both for side in ("pos", "neg"))
         return dict(zip(SWAP_SUMS, found, strict=True))
 
+    is_live: ClassVar[bool] = True
+    """False for the stage of a scene that is kept outside the kernel."""
+
     def feature(self, kind: type[F]) -> F | None:
         return next((feature for feature in self.features if isinstance(feature, kind)), None)
 
@@ -234,6 +238,7 @@ class Stage(Remembering):
     @cached_property
     def needs_amounts(self) -> bool:
         listed = [self.own_metrics.get(n, n) for n in chosen_names(self.settings["metrics"]) or ()]
+        listed += names_limited(self.settings["goal"])
         return bool(self.sample.payoffs.per_amount) or any(map(uses_amounts, listed))
 
     @cached_property

@@ -24,6 +24,7 @@ from ..export.linked_bqplot import linked_figure
 from ..export.text import summary_text
 from ..scene.features.cell_list import rows_in
 from ..scene.features.current import current_point
+from ..scene.features.origin import Origin
 from ..scene.features.shared import SHARED_FEATURES
 from ..scene.model import Model
 from ..scene.reader import SceneReader
@@ -63,6 +64,7 @@ class ThresholdWidget(LiveWidget):
 
     threshold: float
     review_threshold: float | None
+    goal: dict[str, Any] | None
     point: OperatingPoint
     policy: Policy
 
@@ -119,7 +121,7 @@ class ThresholdWidget(LiveWidget):
             keeper = Keeper(remember, type(self).__name__)
             defaults = {n: s.default for n, s in self._declared.items() if n not in self._fixed}
             start = reopened(keeper, start, models, defaults | dict(self._usual))
-        present = tuple(feature for feature in features if feature)
+        present = tuple(feature for feature in (*features, start.origin) if feature)
         usual = {**self._usual, **usual}
         plan = start.plan(partial(open_plan, models, self._declared, self._views, present, usual))
         super().__init__(plan, keeper, **layout)
@@ -270,7 +272,7 @@ class ThresholdWidget(LiveWidget):
         if "_state" not in vars(self):
             return f"<{type(self).__name__}, not built>"
         plan = self._state.plan
+        title, origin = plan.settings["title"] or self._kind, plan.stage.feature(Origin)
         reader = SceneReader(self._state.saved, plan.cuts, plan.settings)
-        return summary_text(
-            plan.settings["title"] or self._kind, reader, plan.stage.words, self.policy
-        )
+        summary = summary_text(title, reader, plan.stage.words, self.policy)
+        return f"{summary}\n{origin.from_file}" if origin and origin.from_file else summary

@@ -37,5 +37,5 @@ class FrozenList(list[Any]):
 
 def frozen(value: Any) -> Any:
     if isinstance(value, dict):
-        return FrozenDict(value)
+        return FrozenDict({key: frozen(item) for key, item in value.items()})
     return FrozenList(value) if isinstance(value, list) else value

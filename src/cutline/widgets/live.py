@@ -16,6 +16,7 @@ import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
+from ..core.policy.goal import for_page
 from ..core.version import __version__
 from ..export import html
 from ..export.figures import Bundle, StillPicture
@@ -29,6 +30,7 @@ from .keeping import Keeper
 from .links import jslinked
 from .messages import answer, in_order, in_words, packed
 from .nulls import NullSafe
+from .seeking import after_setting
 from .state import CUT_NAMES, Plan, State, same
 from .still import StillOutput
 from .traits import Stated
@@ -64,6 +66,7 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         """Give the class a trait for each setting."""
         cls._declared = settings
         traits = {name: Stated(cls._read, cls._change, s.sync) for name, s in settings.items()}
+        traits["goal"].tag(to_json=lambda _, widget: for_page(widget.policy.stored_goal))
         for name, trait in (traits | {name: Stated(cls._read) for name in _DERIVED}).items():
             setattr(cls, name, trait)
             trait.class_init(cls, name)
@@ -104,6 +107,8 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         with self._lock:
             before = self._state
             plan = before.plan.changed(name, value)
+            if name not in self._property_lock:
+                plan = after_setting(name, plan, before.plan)
             if plan is before.plan:
                 return
             if name not in self._property_lock:
@@ -185,7 +190,7 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         early, self._early = self._early, {}
         repeated = [name for name in sync_data if name in early and early[name] == sync_data[name]]
         # A page that was closed in mid-drag never says that it ended, but any other change does.
-        is_step = set(sync_data) <= {"_dragging", *CUT_NAMES}
+        is_step = set(sync_data) <= {"_dragging", "goal", *CUT_NAMES}
         dragging = is_step and sync_data.get("_dragging", self._dragging)
         try:
             # A cell may have changed them since, so the page is echoed what they are now.

@@ -1,7 +1,7 @@
 """Where a widget starts: at its code's values or at `policy=`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.checks import listing
@@ -12,8 +12,11 @@ from ..core.policy.goal import stored_goal
 from ..core.policy.groups import group_key
 from ..core.policy.policy import Policy
 from ..core.policy.retraining.rows import NewRows
+from ..core.policy.retraining.shift import figures_then
 from ..core.policy.rule import Actions, Rule
+from ..scene.features.origin import Origin
 from ..scene.model import Model, model_named
+from .seeking import at_its_goal
 from .state import CUT_NAMES, Anchor, Plan
 
 MONEY = ("payoff", "payoff_per_amount")
@@ -32,12 +35,20 @@ class Start:
     """The model and cuts that the ones in `settings` were matched to."""
     from_file: str | None = None
     """The line that says what the file gave."""
+    then: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For each model or class, what `policy=` did on the rows that it was chosen on."""
+
+    @property
+    def origin(self) -> Origin | None:
+        return Origin(self.from_file, self.then) if self.from_file or self.then else None
 
     def plan(self, open_plan: Callable[[Mapping[str, Any]], Plan]) -> Plan:
         """A refusal of a value that may have come from a file names the file."""
         try:
             plan = open_plan(self.settings)
-            if self.chosen_on:
+            if self.seeks:
+                plan = at_its_goal(plan.changed("focus", self.focus) if self.focus else plan)
+            elif self.chosen_on:
                 cuts = Decision(*(self.chosen_on[name] for name in CUT_NAMES))
                 plan = replace(plan, anchor=Anchor(self.chosen_on["focus"], cuts))
             return plan.changed("focus", self.focus) if self.focus else plan
@@ -127,8 +138,10 @@ def _at_policy(policy: Policy, models: Mapping[str, Model], code: dict[str, Any]
     under = chosen_under(policy, model)
     if code.keys() & MONEY:
         under = {name: value for name, value in under.items() if name not in MONEY}
+    judged = models.values() if model.is_class else [model]
     focus = {} if model.is_class else {"focus": model.name}
     return Start(
         under | code | focus | cuts_in(policy),
         is_policy=True,
+        then={m.name: then for m in judged if (then := figures_then(policy, m.label))},
     )

@@ -11,10 +11,13 @@ from ..core.counts.steps import nearest_multiple
 from ..core.decision import Decision
 from ..core.direction import read_direction
 from ..core.metrics.point import OperatingPoint
+from ..core.policy.goal import names_limited
 from ..core.policy.policy import Policy
+from ..core.policy.rule import altered
 from ..scene.codec import encode
 from ..scene.decision import cuts_of, point_of, policy_of
 from ..scene.describe import describe, stop_table
+from ..scene.metric_list import uses_amounts
 from ..scene.model import Model
 from ..scene.privacy import disclosed
 from ..scene.rivals import Scored, matched_decision
@@ -69,6 +72,8 @@ class Plan:
         settings = {**self.settings, **{name: frozen(value) for name, value in changes.items()}}
         followed = {name for feature in self.stage.features for name in feature.follows}
         restages = any(self.declared[name].restages or name in followed for name in changes)
+        # A goal needs a new scene only if the page has no amounts to count its limits with.
+        restages |= any(map(uses_amounts, names_limited(changes.get("goal"))))
         drawn_for = _other_classes if self.stage.model.is_class else _own_cutoffs
         if restages or drawn_for(settings) != drawn_for(self.settings):
             return replace(self, settings=settings, stage=self.stage.changed(settings, model))
@@ -152,12 +157,13 @@ class State:
     @classmethod
     def of(cls, plan: Plan, earlier: "State | None" = None, redraw: bool = False) -> "State":
         """`redraw` asks for a new scene of the same stage, whose long work has moved on."""
-        stage, cuts = plan.stage, plan.cuts
+        stage, cuts, goal = plan.stage, plan.cuts, plan.settings["goal"]
         if cuts.review_threshold is not None:
             stage.sample.direction.check_band(cuts.threshold, cuts.review_threshold)
         serial = earlier.serial if earlier else 0
         if earlier and earlier.plan.stage is stage and not redraw:
-            if earlier.plan.cuts == cuts and not stage.model.is_class:
+            is_as_before = (earlier.plan.cuts, earlier.policy.stored_goal) == (cuts, goal)
+            if is_as_before and not stage.model.is_class:
                 return replace(earlier, plan=plan)
             scene = earlier.scene
         else:
@@ -166,4 +172,5 @@ class State:
         between = np.setdiff1d(cuts.numbers, stage.stops)
         exact = encode(stop_table(stage, between)) if len(between) else None
         policy = policy_of(stage, cuts, plan.settings["thresholds"])
+        policy = Policy.of(altered(policy, stored_goal=goal)) if goal else policy
         return cls(plan, serial, scene, exact, point_of(stage, cuts), policy)

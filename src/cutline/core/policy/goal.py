@@ -8,6 +8,8 @@ from ..counts.steps import check_step
 from ..metrics.catalog import ALL_METRICS, SYNONYMS, public_names
 from ..metrics.formulas import Tree
 from ..metrics.own_metric import UNNAMED, OwnMetric, own_metric
+from ..sample import Sample
+from ..search.goals import Limit, read_limits
 from .groups import group_key, plain_name
 
 Arguments: TypeAlias = dict[str, Any]
@@ -16,7 +18,7 @@ StoredGoal: TypeAlias = dict[str, Any]
 """The same as JSON: every metric is a name, and "formulas" has the trees of the user's own."""
 
 SIDES = {"at_least": 1, "at_most": -1}
-WHERE = ("segment", "each_segment", "classes")
+WHERE = ("segment", "each_segment", "only", "classes")
 """The keys that say which cutoffs a goal moves. The others are `best`'s."""
 _KEYS = ("metric", *SIDES, "confidence", "review", "step", "sign", *WHERE)
 _NAMES = public_names(has_amounts=True)
@@ -87,6 +89,9 @@ def _options(given: Mapping[str, Any]) -> StoredGoal:
         options["sign"] = int(given["sign"])
     if "segment" in given:
         options["segment"] = plain_name(given["segment"])
+    if "only" in given:
+        check_choice("goal['only']", given["only"], ("threshold", "review_threshold"))
+        options["only"] = given["only"]
     if "classes" in given:
         if not isinstance(given["classes"], list | tuple) or not given["classes"]:
             raise TypeError("goal['classes'] must list the classes that the goal is for.")
@@ -109,6 +114,14 @@ def arguments_of(goal: StoredGoal) -> Arguments:
     return arguments | {"metric": metric(goal["metric"])} | limits
 
 
+def for_page(goal: StoredGoal | None) -> StoredGoal | None:
+    """With the formulas of the user's own metrics, and "recall" for a synonym such as "tpr"."""
+    if goal is None:
+        return None
+    limits = {s: {SYNONYMS.get(n, n): b for n, b in goal[s].items()} for s in SIDES if s in goal}
+    return goal | {"metric": SYNONYMS.get(goal["metric"], goal["metric"])} | limits
+
+
 def has_limits(goal: StoredGoal | None) -> bool:
     return goal is not None and any(side in goal for side in SIDES)
 
@@ -121,12 +134,15 @@ def _names_in(tree: Tree) -> Iterator[str]:
             yield from _names_in(operand)
 
 
-def uses_money(goal: StoredGoal | None) -> bool:
-    """Whether a limit needs payoffs."""
+def names_limited(goal: StoredGoal | None) -> list[str]:
+    """The cells and metrics that its limits are made of."""
+    formulas = (goal or {}).get("formulas", {})
     limited = (name for side in SIDES for name in (goal or {}).get(side, ()))
-    trees = ((goal or {}).get("formulas", {}).get(name, name) for name in limited)
-    names = (name for tree in trees for name in _names_in(tree))
-    return any(name.startswith("profit") or name.endswith("_money") for name in names)
+    return [name for metric in limited for name in _names_in(formulas.get(metric, metric))]
+
+
+def limits_in(goal: StoredGoal | None, sample: Sample) -> list[Limit]:
+    return read_limits(sample, *map(arguments_of(goal).get, SIDES)) if goal else []
 
 
 def for_class(goal: StoredGoal | None, name: Any) -> StoredGoal | None:

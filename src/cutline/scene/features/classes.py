@@ -22,7 +22,7 @@ from ...core.search.goals import UnreachableGoal
 from ...core.search.search import best
 from ...core.table import Table
 from ...core.types import Floats
-from ..goals import CONFIDENCE
+from ..goals import CONFIDENCE, arguments_in
 from ..model import Model
 from ..schema import Definitions
 from ..stage import Feature, Stage
@@ -166,7 +166,8 @@ class ClassOverview(Feature):
 
     def answer(self, stage: Stage, cuts: Decision, request: Mapping[str, Any]) -> ClassesAnswer:
         """Each class's best, as the page would find it for that class alone."""
-        goal = {name: request.get(name) for name in ("at_least", "at_most", "sign")}
+        goal = arguments_in(stage, request)
+        goal["sign"] = request.get("sign")
         goal["confidence"] = CONFIDENCE if request.get("confident") else None
         goal["step"] = stage.settings["step"]
         found, missed = {}, []
@@ -174,7 +175,7 @@ class ClassOverview(Feature):
             if not sample.ranks.defined:
                 continue
             try:
-                found[name] = best(stage.priced(sample), request["metric"], **goal).threshold
+                found[name] = best(stage.priced(sample), **goal).threshold
             except UnreachableGoal as unreachable:
                 missed.append(name)
                 if not goal["confidence"]:

@@ -9,6 +9,7 @@ from .current import Current
 from .disparity import Disparity
 from .folds import Folds
 from .gains import Gains
+from .origin import Origin
 from .outlook import Outlook
 from .periods import Periods
 from .sliders import Sliders
@@ -24,4 +25,4 @@ SHARED_FEATURES: tuple[type[Feature], ...] = (
     CellList,
     Sliders,
 )
-ALL_FEATURES = (*SHARED_FEATURES, Outlook, Calibrating)
+ALL_FEATURES = (*SHARED_FEATURES, Outlook, Calibrating, Origin)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -93,6 +93,8 @@ class PooledStage(Stage):
 
     live: Stage
     pool: Pool
+
+    is_live: ClassVar[bool] = False
 
     @classmethod
     def of(cls, live: Stage, decision: Decision, for_file: bool) -> "PooledStage":

@@ -10,12 +10,12 @@ from ...decision import Decision
 from ...metrics.catalog import ALL_METRICS
 from ...metrics.point import OperatingPoint
 from ...sample import Sample
-from ...search.goals import Limit, read_limits
+from ...search.goals import Limit
 from ...search.limit_tests import LimitTests, Verdict
 from ...table import readable
 from ..counting import compared_cuts
 from ..fitting import check_fits
-from ..goal import SIDES, StoredGoal, arguments_of, for_class, uses_money
+from ..goal import for_class, limits_in, names_limited
 from ..rule import Rule, altered
 from ..shares import size_of
 from .rows import NewRows
@@ -112,10 +112,6 @@ def _under(group: Any, name: str) -> str:
     return "/".join(plain)
 
 
-def limits_in(goal: StoredGoal | None, sample: Sample) -> list[Limit]:
-    return read_limits(sample, *map(arguments_of(goal).get, SIDES)) if goal else []
-
-
 class _Judged(NamedTuple):
     """The policy, or one class's part of it."""
 
@@ -147,7 +143,8 @@ def checked(rule: Rule, rows: NewRows) -> Check:
     # A retrained model's scores may well be in a column of another name.
     unnamed = altered(rule, scoring=replace(rule.scoring, column=None))
     check_fits(unnamed, rows.sample, "policy", any_scale=True)
-    rows = rows.priced(rule) if uses_money(rule.stored_goal) else rows
+    if any("profit" in name or "money" in name for name in names_limited(rule.stored_goal)):
+        rows = rows.priced(rule)
     judged = list(_judged(rule, rows))
     points = {each.of_class: each.point() for each in judged}
     risk_of_broken, tested = _RISK / max(sum(len(each.limits) for each in judged), 1), []

@@ -26,19 +26,21 @@ def pursued(goal: StoredGoal, rows: NewRows, start: Decision) -> Decision:
     """`start`, with the cuts that the goal moves at their best. It may raise `UnreachableGoal`."""
     if "classes" in goal:
         raise ValueError("goal['classes'] is for scores of many classes. Leave it out.")
-    if not rows.parts and goal.keys() & WHERE:
+    if not rows.parts and goal.keys() & {"segment", "each_segment"}:
         raise ValueError("This goal is for the cutoffs of segments. Pass segments= first.")
     if "each_segment" in goal:
         return most_profitable_for_each(rows.sample, rows.parts, start, goal.get("step")).decision
     segment = _key_of("segment", goal["segment"], rows) if "segment" in goal else None
     asked = {key: value for key, value in arguments_of(goal).items() if key not in WHERE}
     wants_band = "review" in goal
-    if segment is None and not start.thresholds and (wants_band or start.review_threshold is None):
+    only = goal.get("only") if wants_band or start.review_threshold is not None else None
+    is_whole = segment is None and only is None and not start.thresholds
+    if is_whole and (wants_band or start.review_threshold is None):
         point = best(rows.sample, **asked)
         return Decision(point.threshold, point.review_threshold, start.thresholds)
     if wants_band and start.review_threshold is None:
         start = start._replace(review_threshold=start.threshold)
-    found = best_decision(rows.sample, rows.parts, start, segment=segment, **asked)
+    found = best_decision(rows.sample, rows.parts, start, segment=segment, only=only, **asked)
     if found.missed:
         raise found.missed
     return found.decision
@@ -46,7 +48,7 @@ def pursued(goal: StoredGoal, rows: NewRows, start: Decision) -> Decision:
 
 def pursued_by_class(goal: StoredGoal, rows: NewRows) -> dict[str, float]:
     """The threshold of each class that the goal is for, if it has rows of both kinds."""
-    if goal.keys() & {"segment", "each_segment", "review"}:
+    if goal.keys() & {"segment", "each_segment", "only", "review"}:
         raise ValueError("With many classes, a goal has no segment and no review band.")
     for name in goal.get("classes", ()):
         _key_of("classes", name, rows)

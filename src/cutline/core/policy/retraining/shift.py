@@ -3,9 +3,10 @@
 import math
 from collections.abc import Iterator
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...sample import Sample
+from .. import shares
 from ..counting import compared_cuts
 from ..groups import group_key
 from ..rule import Rule
@@ -67,6 +68,16 @@ def shares_then(rule: Rule) -> Shares | None:
     return Shares(rows=int(rows), flagged=flagged, reviewed=reviewed, common=common, own=[])
 
 
+def figures_then(rule: Rule, of_class: Any = None) -> dict[str, float]:
+    """The main rates on the rows that it was chosen on, of the whole policy or of one class."""
+    found = rule.evidence.findings
+    if rule.classes:
+        own = shares.of_class(found.shares, of_class)
+        return {"flag_rate": own["flagged"] or 0.0} if own else {}
+    wanted = ("flag_rate", "review_rate", "approval_rate", "precision", "recall", "bad_rate")
+    return {name: value for name in wanted if (value := found.figures.get(name)) is not None}
+
+
 def counted_as_then(rule: Rule, rows: NewRows) -> NewRows:
     """Shares are of the rows as observed, but 0.2.0's figures are at its hypothetical base rate."""
     is_old = rule.evidence.findings.shares is None and rows.sample.ranks.defined
@@ -112,11 +123,11 @@ def shift_of(rule: Rule, rows: NewRows) -> str | None:
     """A sentence with the figures then and now, if they differ by more than retraining explains."""
     if (then := shares_then(rule)) is None:
         return None
-    shares = list(_shares(rule, then, counted_as_then(rule, rows)))
-    z = -NormalDist().inv_cdf(_BY_CHANCE / 2 / (len(shares) + 1))
-    moved = next((s for s in shares if s.is_large() and s.standard_errors() > z), None)
+    compared = list(_shares(rule, then, counted_as_then(rule, rows)))
+    z = -NormalDist().inv_cdf(_BY_CHANCE / 2 / (len(compared) + 1))
+    moved = next((s for s in compared if s.is_large() and s.standard_errors() > z), None)
     ranking = _ranks_far_worse(rule, rows.sample, z)
-    if (told := moved or (shares[0] if ranking else None)) is None:
+    if (told := moved or (compared[0] if ranking else None)) is None:
         return None
     figures = (
         f"It {told.verb} {percent(told.then)} of {told.among} when it was chosen, "
