@@ -182,7 +182,7 @@ CHECKS = {
             near(catch.fp / catch.tp, 15, 0.5)
         """,
         "contest-sliders": """
-            near([profits["0%"][name][0] for name in "AB"], [0.85, 1.75], 0.03)
+            near([profits["0%"][name][0] for name in "AB"], [0.86, 1.75], 0)
             near([contest(overconfidence=1)[name][0] for name in "AB"], 1.75, 0.03)
             assert profits["100%"]["A"][0] > 0 > profits["100%"]["B"][0]
             for share, leader in [(0, "B"), (0.4, "B"), (0.5, "A"), (1, "A")]:
@@ -205,7 +205,7 @@ CHECKS = {
         """,
         "segments-remedy": """
             assert ginis["Loans"].tolist() == ["portfolio", "thick", "thin"]
-            assert ginis["Low"][0] > 0 > ginis["High"][2]
+            assert float(ginis["Low"][0]) > 0 > float(ginis["High"][2])
             near(sum(new_parts["thin"].pairs) / sum(new.pairs), 0.07, 0.005)
             assert blend.gini > new.gini
         """,

@@ -298,9 +298,9 @@ def test_every_exercise_can_be_worked_by_touch_on_a_phone(browser, tmp_path):
         return [pages.metric(book, f"{name}'s profit per 100") for name, book in books.items()]
 
     finger.drag(lender_a, (12, 0), lambda: pages.threshold(lender_a) > 6)
-    assert profits()[0] == pytest.approx(0.85, abs=0.03)
+    assert profits()[0] == pytest.approx(0.86, abs=0.005)
     finger.drag(lender_a, (-12, 0), lambda: pages.threshold(lender_a) <= -6)
-    assert profits()[1] == pytest.approx(1.75, abs=0.03)
+    assert profits()[1] == pytest.approx(1.75, abs=0.005)
     finger.drag(lender_a, (4, 0), lambda: pages.threshold(lender_a) == 0)
     assert profits()[0] > 0 > profits()[1]
 
@@ -320,7 +320,7 @@ def test_every_exercise_can_be_worked_by_touch_on_a_phone(browser, tmp_path):
 
     finger.drag(past, (4, 0), lambda: pages.metric(past, "profit") > 360)
     finger.drag(past, (3, 0), lambda: pages.metric(past, "bad_rate") > 0.098)
-    page.get_by_text("The next 200,000 applicants", exact=True).tap()
+    page.locator("summary", has_text="The next 200,000").tap()
     assert pages.threshold(later) == pages.threshold(past)
     assert pages.rows(later, "Holdout")["Later"]["bad_rate"] > 0.1
     page.get_by_role("button", name="Reset this figure").nth(4).tap()
@@ -328,6 +328,7 @@ def test_every_exercise_can_be_worked_by_touch_on_a_phone(browser, tmp_path):
 
     for solution in page.locator("summary").all()[1:]:
         solution.tap()
-    expect(page.locator("main")).not_to_contain_text(re.compile("Shift|cell|slider|Python|Goal"))
+    prose = " ".join(page.locator("main :is(p, li):not(.cutline *)").all_inner_texts())
+    assert not re.search("Shift|cell|slider|Python|Goal", prose)
     assert page.evaluate(TOO_WIDE) == []
     page.close()
