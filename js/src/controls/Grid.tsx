@@ -43,7 +43,9 @@ export function Grid({ label, headings, children }: Props) {
   }, []);
   return (
     <div class="cl-grid-frame">
-      <section
+      {/* biome-ignore lint/a11y/useSemanticElements: reveal.js takes any <section> for a slide */}
+      <div
+        role="region"
         class="cl-grid-table"
         aria-label={label}
         data-table={label}
@@ -61,7 +63,7 @@ export function Grid({ label, headings, children }: Props) {
           </thead>
           <tbody>{children}</tbody>
         </table>
-      </section>
+      </div>
       <div class="cl-save">
         <button
           type="button"

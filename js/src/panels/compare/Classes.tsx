@@ -57,7 +57,7 @@ export function Classes() {
   const { traits, set, kernel } = useHost();
   const { names, thresholds, figures, averages, doubts } = scene.parts.classes as ClassesPart;
   const [[by, sign], sort] = useState<[string, number]>(["", 1]);
-  const box = useRef<HTMLElement>(null);
+  const box = useRef<HTMLDivElement>(null);
   const columns = COLUMNS.filter(([name, , unit]) => !unit || name in figures);
   const focus = names.indexOf(main.name);
 
@@ -175,7 +175,9 @@ export function Classes() {
     <>
       {kernel.live && <BestForAll />}
       <div class="cl-grid-frame cl-classes-frame">
-        <section
+        {/* biome-ignore lint/a11y/useSemanticElements: reveal.js takes any <section> for a slide */}
+        <div
+          role="region"
           class="cl-grid-table cl-classes"
           aria-label="Classes"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
@@ -190,7 +192,7 @@ export function Classes() {
               {gap(names.length - first - DRAWN)}
             </>,
           )}
-        </section>
+        </div>
         <div class="cl-save">
           <button type="button" aria-label="Save Classes as CSV" onClick={save}>
             CSV

@@ -77,7 +77,7 @@ function List({ cell, size }: { cell: Cell; size: number }) {
     };
   }, [list, start, outdated]);
 
-  const scroller = useRef<HTMLElement | null>(null);
+  const scroller = useRef<HTMLDivElement | null>(null);
   useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [got]);
 
   const { columns = [], rows = [], total = 0, left_out, error } = got ?? {};
@@ -145,7 +145,9 @@ function List({ cell, size }: { cell: Cell; size: number }) {
       </div>
       {rows.length > 0 && (
         // Not a Grid, which can be saved as a file.
-        <section
+        // biome-ignore lint/a11y/useSemanticElements: reveal.js takes any <section> for a slide
+        <div
+          role="region"
           class="cl-grid-table"
           aria-label="Rows"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
@@ -181,7 +183,7 @@ function List({ cell, size }: { cell: Cell; size: number }) {
               ))}
             </tbody>
           </table>
-        </section>
+        </div>
       )}
       {!!left_out && rows.length > 0 && (
         <p class="cl-caption">
@@ -200,8 +202,10 @@ function List({ cell, size }: { cell: Cell; size: number }) {
 export function CellRows() {
   const size = useData().scene.parts.rows?.a_page;
   const { inspected: cell } = useAttention();
-  const { live } = useHost().kernel;
+  const { kernel, traits } = useHost();
   const hasBand = useDecision().handles.length > 1;
   const isThere = cell && (hasBand || CELLS.includes(cell));
-  return size && live && isThere ? <List key={cell} cell={cell} size={size} /> : null;
+  return size && kernel.live && !traits.present && isThere ? (
+    <List key={cell} cell={cell} size={size} />
+  ) : null;
 }

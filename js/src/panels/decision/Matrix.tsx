@@ -13,13 +13,13 @@ function MatrixCell({ name, brief }: { name: Cell; brief: boolean }) {
   const { scene, words, metric, hasPayoff } = useData();
   const { now, pending } = useDecision();
   const { dimmed, inspected, inspect } = useAttention();
-  const { live } = useHost().kernel;
+  const { kernel, traits } = useHost();
   const [read, inFull] = [useReading(brief ? 0 : Infinity), useReading(Infinity)];
   const [value, worth] = [now.figure(name), now.figure(`${name}_money`)];
   const money = worth.value;
   const label = CELLS.includes(name) ? metric(name).label.toLowerCase() : outcomeName(words, name);
   const figure = <b>{read(value, "count")}</b>;
-  const hasRows = live && "rows" in scene.parts;
+  const hasRows = kernel.live && !traits.present && "rows" in scene.parts;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: keys press the button inside, whose click arrives here
     <td

@@ -38,7 +38,7 @@ interface Props {
 
 /** Whether a row is a whole height out of sight: of its table's box, or of the window. */
 function isFarAway(row: Element | null) {
-  const [own, box] = [row, row?.closest("section")].map((e) => e?.getBoundingClientRect());
+  const [own, box] = [row, row?.closest(".cl-grid-table")].map((e) => e?.getBoundingClientRect());
   const isBeyond = (top: number, height: number) =>
     !!own && Math.max(own.top - top - height, top - own.bottom) > height;
   return !!box && (isBeyond(box.top, box.height) || isBeyond(0, innerHeight));
