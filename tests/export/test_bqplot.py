@@ -9,7 +9,7 @@ import cutline as cl
 
 def test_the_handle_is_linked_both_ways(Widget, loans):
     w = Widget("bad", "pd_gbm", data=loans)
-    _, handle = w.to_bqplot().marks
+    handle = w.to_bqplot().marks[-1]
     w.threshold = 0.6
     is_roc = Widget is cl.ROCExplorer
     assert handle.x[0] == (w.point.fpr if is_roc else 0.6)

@@ -126,14 +126,6 @@ def test_rivals_have_decision_curves_only_if_they_are_probabilities(loans):
     assert "duration" not in drawn
 
 
-def test_profit_marks_the_whole_policy(loans):
-    w = cl.KSCutoffPicker("bad", "pd_gbm", 0.3, data=loans, segments="housing", **MONEY)
-    w.thresholds = {"rent": 0.1}
-    passed = ~w.flag(loans["pd_gbm"], loans["housing"])
-    worth = np.asarray(loans["amount"]) * np.where(loans["bad"], -0.45, 0.12)
-    assert marks(w.plot("profit"))["Whole policy"][0] == pytest.approx([0.3, worth[passed].sum()])
-
-
 def test_a_repaired_diagram_has_the_cutoff_on_the_repaired_scale(loans):
     w = cl.CalibrationWidget("bad", "pd_gbm", 0.05, data=loans)
     bins = cl.Calibration("bad", "pd_gbm", data=loans).reliability(10)

@@ -22,7 +22,11 @@ export interface Settings extends Cuts {
   reference: string | null;
   simulation: Record<string, number> | null;
   column: string | null;
+  segment_column: string | null;
   dialect: string;
+  /** By view. */
+  log_x: Record<string, boolean>;
+  zoom: Record<string, number>;
   panels: string[] | null;
   view: string;
   title: string;

@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { intent, SLOP, travel } from "../controls/touch";
+import { useData } from "../state/data";
 import { useCaption } from "./caption";
 import type { Frame } from "./frame";
 import { savePlot } from "./save";
@@ -43,9 +44,15 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
   const svg = useRef<SVGSVGElement | null>(null);
   const pointer = useRef<Pointer | null>(null);
   const tap = useRef<Pointer | null>(null);
-  const { times, next, keepInView } = useZoom(frame, label, focus, () => !!pointer.current);
+  const view = useData().scene.views.find(({ title }) => title === label);
+  const { times, next, keepInView } = useZoom(
+    frame,
+    view?.name ?? "",
+    focus,
+    () => !!pointer.current,
+  );
   const aboveLegend = { marginBottom: `${frame.reserved}px` };
-  const caption = useCaption(label);
+  const caption = useCaption(label, view);
 
   function place({ clientX, clientY }: PointerEvent): [number, number] {
     const box = (svg.current as SVGElement).getBoundingClientRect();

@@ -1,6 +1,7 @@
 /** Magnifies a plot about its handle. Near a corner, that is the corner. */
 
 import { useLayoutEffect } from "preact/hooks";
+import { useHost } from "../state/host";
 import type { Frame } from "./frame";
 import { WHOLE } from "./frame";
 import type { Scale } from "./scale";
@@ -15,13 +16,15 @@ const EDGE = 8;
 const isWellInside = (scale: Scale, pixel?: number) =>
   pixel === undefined || (scale.shows(pixel - EDGE) && scale.shows(pixel + EDGE));
 
+/** Each view's zoom is a setting, so that `w.plot()` has it too. */
 export function useZoom(
   frame: Frame,
-  name: string,
+  view: string,
   focus: Focus | undefined,
   isHeld: () => boolean,
 ) {
-  const [times] = frame.zoom;
+  const { traits, set } = useHost();
+  const times = (focus && traits.zoom[view]) || 1;
   const [x, y] = focus ?? [0];
   function zoomTo(by: number) {
     // Rounded, so that centring again on the same point changes nothing.
@@ -34,6 +37,8 @@ export function useZoom(
       zoomTo(times);
   }
   useLayoutEffect(keepInView, [x, y]);
-  useLayoutEffect(() => frame.setZoom(WHOLE), [name]);
-  return { times, keepInView, next: () => zoomTo(STEPS[STEPS.indexOf(times) + 1] ?? 1) };
+  useLayoutEffect(() => zoomTo(times), [view, times]);
+  const next = () =>
+    set({ zoom: { ...traits.zoom, [view]: STEPS[STEPS.indexOf(times) + 1] ?? 1 } });
+  return { times, keepInView, next };
 }

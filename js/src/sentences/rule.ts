@@ -4,7 +4,7 @@ import type { Cell } from "../formulas/printer";
 import type { Scope } from "../formulas/scope";
 import type { Phrase, Scene, Words } from "../host/schema";
 import type { Cuts } from "../host/settings";
-import { cutName, shortened } from "../plot/format";
+import { cutName } from "../plot/format";
 import { useData } from "../state/data";
 import { useDecision } from "../state/decision";
 import type { CutName } from "../state/lookup";
@@ -40,7 +40,7 @@ export function sentenceFor(scene: Scene, cuts: Cuts, now: Scope, pending = fals
       .join("");
   const rule = fill(isBySegment(cuts) ? form.rule_by_segment : form.rule);
   const cutoffs = cutoffsOf(scene, cuts, 3).map(
-    ([name, ...ends]) => `${shortened(name, 18)} ${ends.map(named).join(" to ")}`,
+    ([name, ...ends]) => `${name} ${ends.map(named).join(" to ")}`,
   );
   const inFull = isBySegment(cuts) ? `${rule}. Cutoffs: ${cutoffs.join(", ")}` : rule;
   return { rule, inFull, outcome: fill(form.outcome) };

@@ -2,6 +2,7 @@
 
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { ClassChoice } from "../panels/chrome/ClassChoice";
 import { Controls } from "../panels/chrome/Controls";
 import { EstimateNote, Notes } from "../panels/chrome/Notes";
 import {
@@ -74,6 +75,7 @@ export function Layout(parts: Props) {
     <div class="cl-layout" aria-busy={outdated}>
       <div class="cl-head">
         {shows("tabs") && parts.tabs}
+        {shows("tabs") && <ClassChoice />}
         <div class="cl-figures">{shows("figures") && parts.figures}</div>
         <PresentButton />
       </div>

@@ -7,6 +7,8 @@ from ..scene.reader import Info, SceneReader
 from ..scene.wording.sentence import Phrase, cut_name, filled, percent, rule_in_words
 from ..scene.wording.words import Action, Words, capitalized
 
+_SUMMARIES = {"auc": "AUC", "average_precision": "AP", "gini": "Gini", "ks": "KS"}
+
 
 def shortened(text: str, most: int) -> str:
     """The middle gives way, since names often differ only at the end, as in "..._v2"."""
@@ -27,13 +29,10 @@ def cut_label(reader: SceneReader, band: bool = False, common: bool = False) -> 
 
 def figure_of(reader: SceneReader, view: View, series: Info) -> str:
     """What follows a curve's name: the figure that the curve stands for."""
-    name, value = "AUC", math.nan
-    if view.stepped and series is reader.main:
-        name, value = "AP", reader.scene["average_precision"]
-    elif view.panel == "gap":
-        name, value = "KS", series["figures"]["ks"]
-    elif view.panel == "curve" and not view.stepped:
-        value = series["figures"]["auc"]
+    known = {**series["figures"], "average_precision": series["average_precision"]}
+    if view.summary is None or known[view.summary] is None:
+        return ""
+    name, value = _SUMMARIES[view.summary], known[view.summary]
     shown = f"≈{value:.2f}" if series["figures"]["doubt"] else f"{value:.3f}"
     return f", {name} {shown}" if math.isfinite(value) else ""
 

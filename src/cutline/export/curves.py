@@ -35,6 +35,7 @@ from .drawing import (
 from .reliability import probability_name, reliability_drawing
 from .scales import Scale
 from .score_marks import score_marks
+from .whole_policy import is_plain, segment_in_hand, traced, under
 
 _RARE = 0.01
 """Below this base rate, the flag rates that matter would be lost at a linear axis's edge."""
@@ -60,7 +61,8 @@ def _x_scale(reader: SceneReader, view: View) -> Scale:
     metric = next(metric for metric in reader.scene["metrics"] if metric["name"] == view.x)
     scale = Scale(metric["label"], 0.0, 1.0, metric["unit"])
     rate, rows = (reader.main["figures"][name] for name in ("base_rate", "rows"))
-    if view.log_x != "if rare" or not rate < _RARE:
+    is_log = view.log_x == "if rare" and rate < _RARE
+    if view.log_x == "never" or not reader.settings["log_x"].get(view.name, is_log):
         return scale
     low = 10 ** math.floor(math.log10(min(max(rate / 100, 1 / rows), 0.01)))
     return replace(scale, kind="log", low=low)
@@ -82,7 +84,8 @@ def _y_scale(reader: SceneReader, view: View, marks: list[Mark]) -> Scale:
             low = min([max(heights.min(), high - 3 * at_stake), *pointed_out])
         low -= 0.04 * (high - low)
     elif view.panel == "lines" and view.references:
-        low = -0.15 * abs(high)
+        pointed_out = [height for m in marks if m.pen == POINT for height in m.y]
+        low = min([-0.15 * abs(high), *(1.05 * height for height in pointed_out)])
     top = min(high + 0.06 * (high - low), view.y_most or np.inf)
     currency = reader.settings["currency"] if view.y_unit == "money" else ""
     return Scale(view.y_label + f" ({currency})" * bool(currency), low, top, view.y_unit)
@@ -139,9 +142,14 @@ def _point_marks(reader: SceneReader, view: View, x: Scale) -> Iterator[Mark]:
     yield mark(POINT, *at(reader.now), cut_label(reader), ACCENT)
 
 
+def _in_hand(reader: SceneReader) -> float:
+    """The cut at which the page's handle stands."""
+    return reader.cuts.of_segment(segment_in_hand(reader), reader.direction)[0]
+
+
 def _policy_marks(reader: SceneReader, view: View, x: Scale) -> Iterator[Mark]:
     """The same, on a score axis."""
-    if view.panel == "gap":
+    if view.panel == "gap" and not reader.cuts.thresholds:
         widest = np.argmax(np.nan_to_num(reader.stops["ks"]))
         # Merging stops may have taken the KS cutoff away. A saved KS has three decimals.
         if reader.stops["ks"][widest] > reader.main["figures"]["ks"] - 0.0005:
@@ -149,33 +157,36 @@ def _policy_marks(reader: SceneReader, view: View, x: Scale) -> Iterator[Mark]:
             label = figure_of(reader, view, reader.main).removeprefix(", ")
             yield mark(STRETCH, x.held(reader.thresholds[widest]), ends, label, FAINT)
     yield from score_marks(reader, x)
-    threshold = reader.cuts.threshold
-    here, place = reader.alone(threshold), x.held(threshold)
-    yield mark(POINT, place, np.array([here[line.y] for line in view.lines]), "", ACCENT)
-    if view.panel == "profit":
-        if not np.isclose(reader.now["profit"], here["profit"], 1e-9, 0):
-            yield mark(RING, place, reader.now["profit"], "Whole policy", ACCENT)
-        if reader.today and reader.scene["parts"]["current"]["place"] is None:
-            yield mark(REFERENCE, [x.low, x.high], reader.today["profit"], "Today", INK, 2)
+    heights = np.array([reader.now[line.y] for line in view.lines])
+    is_decision_curve = view.panel == "lines" and view.references and np.isfinite(heights[0])
+    label = f"{view.y_label} {heights[0]:.3f}".replace("-", "−") if is_decision_curve else ""
+    yield mark(POINT, x.held(_in_hand(reader)), heights, label, ACCENT)
+    today = reader.today if view.panel == "profit" else None
+    if today and reader.scene["parts"]["current"]["place"] is None:
+        yield mark(REFERENCE, [x.low, x.high], today["profit"], "Today", INK, 2)
 
 
 def _overlays(
-    reader: SceneReader, view: View, x: Scale, through: Callable[[Scope, Any], tuple[Any, Any]]
+    reader: SceneReader, view: View, x: Scale, through: Callable[..., tuple[Any, Any]]
 ) -> Iterator[Mark]:
     for series in reader.overlays:
-        curve = reader.curve(series)
+        curve = traced(reader, series) if view.x == "threshold" else reader.curve(series)
         if not _shares_the_axis(view, series, curve):
             continue
         if series["overlay"] == "faint":
             for line in view.lines:
-                yield mark(HAIRLINE, *through(curve, line.y), series["label"], FAINT)
+                yield mark(HAIRLINE, *through(series, curve, line.y), series["label"], FAINT)
             continue
         colour, dashes = look_of_series(series["look"])
         label = series["label"] + figure_of(reader, view, series)
         for line in view.lines:
-            yield mark(LINE, *through(curve, line.y), label, colour, dashes)
+            yield mark(LINE, *through(series, curve, line.y), label, colour, dashes)
         if view.x != "threshold":
-            there = reader.alone(reader.cuts.threshold, series)
+            running = reader.scene["parts"].get("current", {}).get("model")
+            today = (
+                reader.today if series["role"] == "rival" and series["name"] == running else None
+            )
+            there = today or under(reader, series, reader.cuts)
             yield mark(RING, x.held(there[view.x]), there[view.lines[0].y], "", colour)
 
 
@@ -184,16 +195,20 @@ def draw(reader: SceneReader, view: View) -> Drawing:
         return reliability_drawing(reader, view)
     x, along_scores = _x_scale(reader, view), view.x == "threshold"
 
-    def through(scope: Scope, height: Any) -> tuple[Floats, Floats]:
-        xs, ys = np.broadcast_arrays(x.held(scope[view.x]), scope[height])
+    def through(series: Info, scope: Scope, height: Any) -> tuple[Floats, Floats]:
+        is_traced = along_scores and not is_plain(reader) and series["relation"] != "same"
+        across = reader.thresholds if is_traced else scope[view.x]
+        xs, ys = np.broadcast_arrays(x.held(across), scope[height])
         return _stepped(xs, ys) if view.stepped else (xs, ys)
 
     overlays = list(_overlays(reader, view, x, through))
-    own = reader.between_scores(x.grid()) if along_scores else reader.stops
+    own = reader.stops
+    if along_scores:
+        own = reader.between_scores(x.grid()) if is_plain(reader) else traced(reader, reader.main)
     lines = [
         mark(
             LINE,
-            *through(own, line.y),
+            *through(reader.main, own, line.y),
             _main_name(reader, view, not overlays) if line.look == "main" else line.label,
             *([CLASS_COLOURS[line.look]] if line.look in CLASS_COLOURS else look_of(place)),
         )
@@ -210,6 +225,10 @@ def draw(reader: SceneReader, view: View) -> Drawing:
     levels = references if view.panel == "curve" else []
     scaled = [each for each in (*lines, *overlays, *policy, *levels) if not each.pen.upright]
     y = _y_scale(reader, view, scaled)
+    if (times := reader.settings["zoom"].get(view.name, 1)) > 1:
+        here = reader.now if along_scores else reader.alone(_in_hand(reader))
+        x = x.zoomed(times, _in_hand(reader) if along_scores else here[view.x])
+        y = y.zoomed(times, here[view.lines[0].y]) if len(view.lines) == 1 else y
     return Drawing(x, y, lines, [*overlays, *bands, *references, *policy])
 
 
@@ -219,9 +238,8 @@ def places_of_stops(reader: SceneReader, view: View, drawing: Drawing) -> tuple[
     if view.panel == "reliability":
         xs = drawing.x.held(reader.stops[probability_name(reader)])
         return xs, np.interp(xs, line.x, line.y) if len(line.x) else xs
-    xs, ys = np.broadcast_arrays(
-        drawing.x.held(reader.stops[view.x]), reader.stops[view.lines[0].y]
-    )
+    stops = traced(reader, reader.main) if view.x == "threshold" else reader.stops
+    xs, ys = np.broadcast_arrays(drawing.x.held(stops[view.x]), stops[view.lines[0].y])
     if (known := np.flatnonzero(np.isfinite(ys))).size:
         ys = np.interp(np.arange(len(ys)), known, ys[known])
     return xs, drawing.y.held(ys)

@@ -3,7 +3,7 @@
 import base64
 import warnings
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..core.decision import Decision
 from ..core.installed import require
 from ..core.metrics.views import View
 from ..scene.codec import encode
-from ..scene.describe import describe
+from ..scene.describe import average_precision, describe
 from ..scene.reader import SceneReader
 from ..scene.stage import Stage
 from ..scene.views import drawn_view, nearest_plot
@@ -21,7 +21,10 @@ from .curves import class_in_focus, draw
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SHOWN_BY = ("view", "title", "currency", "segment", "segment_by", "method", "selected_period")
+SHOWN_BY = (
+    *("view", "log_x", "zoom", "title", "currency"),
+    *("segment", "segment_by", "method", "selected_period"),
+)
 """Settings that change a figure without changing the scene."""
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 """A notebook output's data and metadata."""
@@ -41,6 +44,12 @@ def plot(
     for task in stage.tasks():
         task.finish()
     reader = whole_scene(stage, cuts, settings)
+    if chosen.summary == "average_precision":  # a scene has it only if the page can show it
+        by_key = {series.key: series for series in stage.series}
+        for info in (reader.main, *reader.overlays):
+            cast(dict[str, Any], info)[chosen.summary] = average_precision(
+                stage, by_key[info["key"]]
+            )
 
     from .paper import figure_of
 

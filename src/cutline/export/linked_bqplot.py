@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from ..core.decision import Decision
-from ..core.types import Floats
+from ..core.types import Floats, Mask
 from ..scene.stage import Stage
 from ..scene.views import nearest_plot
 from .curves import draw, places_of_stops
-from .drawing import ACCENT
+from .drawing import ACCENT, FAINT
 from .figures import SHOWN_BY, whole_scene
 from .scales import Scale
+from .whole_policy import traced
 
 _INCHES = 6
 
@@ -45,6 +46,10 @@ class _Link:
         self._handle = handle = bqplot.Scatter(
             scales=scales, colors=[ACCENT], default_size=200, enable_move=True, update_on_move=True
         )
+        self._diagonal = bqplot.Lines(scales=scales, colors=[FAINT], line_style="dashed")
+        self._diagonal.stroke_width = 1
+        self._whole = bqplot.Scatter(scales=scales, colors=[ACCENT], default_size=60)
+        """What the whole policy comes to, where a band or segments take that off the curve."""
         self._axes = [bqplot.Axis(scale=scales["x"]), bqplot.Axis(scale=scales["y"], side="left")]
         self.figure = bqplot.Figure(marks=[self._lines, handle], axes=self._axes)
         self._redraw()
@@ -65,14 +70,24 @@ class _Link:
     def _redraw(self) -> None:
         widget, self._stage = self._widget, self._current_stage()
         shown = {name: getattr(widget, name) for name in SHOWN_BY if widget.has_trait(name)}
-        reader = whole_scene(
-            self._stage, Decision(widget.threshold), {**self._stage.settings, **shown}
-        )
+        own = widget.thresholds if self._stage.cuts_by_segment else None
+        own = own and {str(name): cut for name, cut in own.items()}
+        cuts = Decision(widget.threshold, widget.review_threshold, own)
+        # Its handle is always the common threshold, and bqplot zooms by itself.
+        settings = {**self._stage.settings, **shown, "segment": None, "zoom": {}, "log_x": {}}
+        reader = whole_scene(self._stage, cuts, settings)
         view = nearest_plot(self._stage, widget.view)
         self._drawing = drawing = draw(reader, view)
         self._stops = reader.thresholds
         self._xs, self._ys = places_of_stops(reader, view, drawing)
+        self._wholes = None
+        if view.panel == "curve":
+            whole = traced(reader, reader.main)
+            self._wholes = drawing.x.held(whole[view.x]), drawing.y.held(whole[view.lines[0].y])
+        self._is_reliability = view.panel == "reliability"
+        self._diagonal.x = self._diagonal.y = drawing.y.held([drawing.x.low, drawing.x.high])
         with self._lines.hold_sync():
+            self._lines.marker = "circle" if self._is_reliability else None
             self._lines.x = _stacked([line.x for line in drawing.lines])
             self._lines.y = _stacked([line.y for line in drawing.lines])
             self._lines.labels = [line.label for line in drawing.lines]
@@ -91,10 +106,24 @@ class _Link:
             return self._redraw()
         with self._one_way(), self._handle.hold_sync():
             self._handle.x, self._handle.y = self._xs[here], self._ys[here]
+        self._place_others(here)
         return None
 
+    def _place_others(self, here: Mask) -> None:
+        others = [self._diagonal] * self._is_reliability
+        if self._wholes:
+            x, y = (values[here] for values in self._wholes)
+            if np.isfinite(x + y).all() and not np.allclose(
+                [x, y], [self._xs[here], self._ys[here]]
+            ):
+                self._whole.x, self._whole.y = x, y
+                others.append(self._whole)
+        self.figure.marks = [self._lines, *others, self._handle]
+
     def _follow_widget(self, change: Any) -> None:
-        if change["name"] in SHOWN_BY or self._current_stage() is not self._stage:
+        redrawn_by = (*SHOWN_BY, "review_threshold", "thresholds")
+        is_new = change["name"] in redrawn_by and not self._following
+        if is_new or self._current_stage() is not self._stage:
             self._redraw()
         elif change["name"] == "threshold" and not self._following:
             self._place_handle()
@@ -117,6 +146,7 @@ class _Link:
         if np.isfinite(distance).any():
             with self._one_way():
                 self._widget.threshold = self._stops[np.nanargmin(distance)]
+            self._place_others(self._stops == self._widget.threshold)
         # The last position can arrive after the release, having been held back.
         if not self._dragging:
             self._put_back()

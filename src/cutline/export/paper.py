@@ -59,7 +59,7 @@ def _set_axis(axis: Axis, scale: Scale, inches: float, upright: bool) -> None:
     axis.set_major_formatter(scale.spelt)
 
 
-def _add(ax: Axes, mark: Mark, y: Scale) -> Artist:
+def _add(ax: Axes, mark: Mark, x: Scale, y: Scale) -> Artist:
     pen = mark.pen
     # In a dark style, the ink is the style's own.
     colour = ax.xaxis.label.get_color() if mark.colour == INK else mark.colour
@@ -74,7 +74,7 @@ def _add(ax: Axes, mark: Mark, y: Scale) -> Artist:
     if pen.marker:
         look |= {"marker": pen.marker, "markersize": pen.size, "markeredgewidth": 1.3 * pen.hollow}
         look["markerfacecolor"] = ax.get_facecolor() if pen.hollow else colour
-        look["clip_on"] = bool((y.held(mark.y) != mark.y).any())
+        look["clip_on"] = bool(((x.held(mark.x) != mark.x) | (y.held(mark.y) != mark.y)).any())
     return ax.add_line(Line2D(mark.x, mark.y, solid_capstyle="round", **look))
 
 
@@ -86,7 +86,7 @@ def _paint(ax: Axes, drawing: Drawing) -> list[tuple[str, Artist]]:
     _set_axis(ax.xaxis, x, ax.bbox.width / dpi, upright=False)
     _set_axis(ax.yaxis, y, ax.bbox.height / dpi, upright=True)
     ax.spines[["top", "right"]].set_visible(False)
-    artists = {mark: _add(ax, mark, y) for mark in drawing.layered}
+    artists = {mark: _add(ax, mark, x, y) for mark in drawing.layered}
     for mark, artist in artists.items():
         artist.set(label=mark.label, zorder=3 if mark.pen.marker else artist.zorder)
     return [(fill(mark.label, 44), artists[mark]) for mark in drawing.keys]

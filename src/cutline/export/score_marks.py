@@ -7,6 +7,7 @@ from ..scene.wording.sentence import cut_name
 from .captions import cut_label
 from .drawing import ACCENT, INK, RULE, SPAN, Mark, mark
 from .scales import Scale
+from .whole_policy import segment_in_hand
 
 
 def score_marks(
@@ -20,4 +21,8 @@ def score_marks(
     if (today := reader.scene["parts"].get("current", {}).get("place")) is not None:
         label = f"Today, {cut_name(today, reader.scene['grades'])}"
         yield mark(RULE, x.held(place(today)), 0, label, INK, 2)
-    yield mark(RULE, x.held(place(threshold)), 0, cut_label(reader, common=True) + after, ACCENT)
+    label = cut_label(reader, common=True)
+    if (segment := segment_in_hand(reader)) is not None:
+        threshold = reader.cuts.of_segment(segment, reader.direction)[0]
+        label = f"Threshold for {segment}, {cut_name(threshold, reader.scene['grades'])}"
+    yield mark(RULE, x.held(place(threshold)), 0, label + after, ACCENT)

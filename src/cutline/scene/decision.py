@@ -28,6 +28,7 @@ from .codec import Verbatim, encode
 from .rivals import SWAP_SUMS, matched_decision
 from .schema import CodeSlot, Columns, Definitions, PolicyForm
 from .series import MAIN, Series
+from .sql_columns import segments_name, sql_columns, unusual_names
 from .stage import Stage
 from .wording.sentence import outcome_phrases, rule_phrases
 from .wording.words import three_actions
@@ -166,6 +167,7 @@ def policy_of(stage: Stage, cuts: Decision, by_class: Mapping[str, float] | None
         stage.by_label(cuts.thresholds),
         action_names=actions,
         segment_column=stage.model.segment_column,
+        **unusual_names(stage),
         point=lambda: point_of(stage, cuts),
         segments={stage.model.segment_labels[n]: p for n, p in stage.model.cut_segments.items()},
     )
@@ -208,7 +210,12 @@ def policy_forms(stage: Stage) -> tuple[PolicyForm, PolicyForm]:
     plain, reviewing = _formulas(stage, False), _formulas(stage, True)
     reviewing = {way: _changes(reviewing[way], plain[way]) for way in plain}
     cuts = cuts_of(stage, stage.settings)
-    names = (stage.column, stage.settings["dialect"], stage.settings["action_names"])
+    names = (
+        stage.column,
+        segments_name(stage),
+        stage.settings["dialect"],
+        stage.settings["action_names"],
+    )
     written_for = (*names, *(cuts.thresholds or ()))
 
     def form(formulas: dict[str, Definitions], review: float | None) -> PolicyForm:
@@ -221,6 +228,7 @@ def policy_forms(stage: Stage) -> tuple[PolicyForm, PolicyForm]:
             stage.model.once(
                 (band, *written_for), lambda: _code(stage, cuts._replace(review_threshold=review))
             ),
+            sql_columns(stage),
         )
 
     return form(plain, None), form(reviewing, cuts.threshold)

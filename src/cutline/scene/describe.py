@@ -32,6 +32,7 @@ _HOLDS_FOR = (
     "payoff",
     "payoff_per_amount",
     "column",
+    "segment_column",
     "step",
     "simulation",
 )
@@ -107,6 +108,7 @@ def holdout_shift(stage: Stage, holdout: Series) -> Shift:
 def _series_info(stage: Stage, series: Series) -> SeriesInfo:
     sample, relation = series.sample, series.relation
     curve = contrast = None
+    is_on_pr = "pr" in stage.views and series.overlay == "always"
     if relation == "same":
         curve = stage.model.once(("curve", sample.ranks), lambda: _own_curve(sample))
         contrast = stage.headline(lambda live: _contrast(live, series), MAIN)
@@ -126,6 +128,7 @@ def _series_info(stage: Stage, series: Series) -> SeriesInfo:
         segment=series.segment,
         pieces=[(name, piece.key) for name, piece in series.pieces.items()],
         figures=stage.figures(series),
+        average_precision=average_precision(stage, series) if is_on_pr else None,
         curve=curve,
         contrast=contrast,
         shift=holdout_shift(stage, series) if relation == "other" else None,
@@ -139,8 +142,12 @@ def _for_the_page(view: TableView) -> TableView:
     return replace(view, columns=[c for c in view.columns if c.shown_in or c.key in ends])
 
 
-def _average_precision(stage: Stage) -> float:
-    return stage.once("precision", lambda: stage.sample.average_precision)
+def average_precision(stage: Stage, series: Series) -> float:
+    def compute(live: Stage) -> float:
+        sample = live.sample_for(next(each for each in live.series if each.key == series.key))
+        return live.once(("precision", series.key), lambda: sample.average_precision)
+
+    return stage.headline(compute, series.key)
 
 
 def describe(stage: Stage, serial: int, stops: Floats | None = None) -> Scene:
@@ -179,7 +186,7 @@ def describe(stage: Stage, serial: int, stops: Floats | None = None) -> Scene:
         terms=terms(stage.words) if stage.for_file and {"ks", "roc"} <= {*stage.views} else {},
         metrics=describe_metrics(stage.own_metrics, stage.words),
         chosen_metrics=chosen_names(settings["metrics"]),
-        average_precision=stage.headline(_average_precision, MAIN),
+        average_precision=average_precision(stage, stage.series[0]),
         reversed=stage.headline(lambda live: live.sample.ranks.is_reversed, MAIN),
         can_flip=stage.views != ("reliability",) and not stage.model.is_class,
         dropped=stage.headline(lambda live: live.sample.source.dropped),

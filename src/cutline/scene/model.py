@@ -35,6 +35,10 @@ class Model(Remembering):
     segment_values: Mapping[str, Any] = field(default_factory=dict)
     """Each column of segments, or its name in an engine. Cutoffs by segment follow the first."""
     segment_column: str | None = None
+    taken_by_segments: frozenset[str] = frozenset()
+    """Names that SQL must not give segments that came with none."""
+    is_named_by_key: bool = False
+    """Whether SQL calls the scores by their key in a dict, which need not be a column."""
     segment_labels: Mapping[str, Any] = field(default_factory=dict)
     label: Any = None
     fixed_axis: Axis | None = None

@@ -86,6 +86,8 @@ class SeriesInfo:
     pieces: list[tuple[str, str]]
     """Under cutoffs by segment: each segment's name, and the key of this series' rows in it."""
     figures: Headline
+    average_precision: float | None
+    """Only where a precision-recall curve always shows the series."""
     curve: Columns | None
     """Sums at cuts of its own, if its scores are on another scale."""
     contrast: Contrast | None
@@ -186,6 +188,16 @@ class CodeSlot:
 
 
 @dataclass(frozen=True)
+class SqlColumn:
+    """A column that the rule's SQL reads."""
+
+    setting: Literal["column", "segment_column"]
+    name: str
+    must_hold: str | None
+    """Said only of a stand-in, which is a name that the user's table may not have."""
+
+
+@dataclass(frozen=True)
 class PolicyForm:
     """All that differs between a policy with a review band and one without."""
 
@@ -196,6 +208,7 @@ class PolicyForm:
     outcome: list[Phrase]
     code: dict[str, list[str | CodeSlot]]
     """By language: "python", and each SQL dialect."""
+    columns: list[SqlColumn]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from ..core.checks import check_count
 from ..core.counts.steps import check_step
 from ..core.direction import read_direction
 from ..core.metrics.choices import read_choices
+from ..core.metrics.views import VIEWS
 from ..core.policy.goal import StoredGoal, arguments_of, limits_in, stored_goal
 from ..core.policy.groups import group_key
 from ..core.policy.sql.dialects import DIALECTS, find_dialect
@@ -51,7 +52,9 @@ def _segment(stage: Stage, segment: Any) -> str | None:
     names = [name for parts in stage.model.segments.values() for name in parts]
     if segment is not None and not names:
         raise ValueError("segment selects one of the segments. Pass segments= first.")
-    return None if segment is None else one_of("segment", str(segment), names)
+    alike = [name for name in names if group_key(name) == group_key(segment)]
+    name = alike[0] if alike and str(segment) not in names else str(segment)
+    return None if segment is None else one_of("segment", name, names)
 
 
 def _segment_by(stage: Stage, column: Any) -> str | None:
@@ -72,10 +75,27 @@ def _view(stage: Stage, view: Any) -> str:
     return str(view)
 
 
-def _column(_: Stage, column: Any) -> str | None:
-    if column is not None and (not isinstance(column, str) or not column or "\0" in column):
-        raise ValueError(f"column must be a column's name, not {column!r}.")
-    return column
+def _column(argument: str) -> Setting:
+    def check(_: Stage, column: Any) -> str | None:
+        if column is not None and (not isinstance(column, str) or not column or "\0" in column):
+            raise ValueError(f"{argument} must be a column's name, not {column!r}.")
+        return column
+
+    return Setting(None, check)
+
+
+def _by_view(argument: str, *choices: Any) -> Setting:
+    def check(_: Stage, given: Any) -> dict[str, Any]:
+        if not isinstance(given, Mapping):
+            raise TypeError(f"{argument} must be a dict by view, such as {{'roc': {choices[1]}}}.")
+        return {
+            one_of(f"A key of {argument}", view, VIEWS): choices[
+                choices.index(one_of(argument, value, choices))
+            ]
+            for view, value in given.items()
+        }
+
+    return Setting({}, check, restages=False)
 
 
 def _row_name(_: Stage, name: Any) -> str:
@@ -132,7 +152,8 @@ SETTINGS: dict[str, Setting] = {
     ),
     "row_name": Setting("rows", _row_name, sync=False),
     "speak_of": _choice("speak_of", "flagged", "passed", restages=True),
-    "column": Setting(None, _column),
+    "column": _column("column"),
+    "segment_column": _column("segment_column"),
     "dialect": Setting(
         "ansi", lambda _, v: next(k for k in DIALECTS if DIALECTS[k] is find_dialect(v))
     ),
@@ -140,6 +161,8 @@ SETTINGS: dict[str, Setting] = {
     "segment_by": Setting(None, _segment_by, restages=False),
     "segment": Setting(None, _segment, restages=False),
     "view": Setting(None, _view, restages=False),
+    "log_x": _by_view("log_x", False, True),
+    "zoom": _by_view("zoom", 1, 3, 10),
     "panels": Setting(None, lambda _, v: names_in("panels", v, PANELS), restages=False),
     "title": _text(),
     "notes": _text(),

@@ -27,6 +27,7 @@ KEPT = {
     "step": "the step",
     "action_names": "the actions’ names",
     "column": "the column",
+    "segment_column": "the segments’ column",
     "dialect": "the dialect",
 }
 """The settings that shape a rule, and what a sentence calls each."""

@@ -13,6 +13,7 @@ from ..core.evaluation import Evaluation, holdout_of
 from ..core.inputs.containers.columns import resolve
 from ..core.inputs.containers.lookup import names_in
 from ..core.inputs.scoring import apart_from
+from ..core.inputs.stand_ins import taken_names
 from ..core.sample import Sample, sample_of
 from ..core.types import Column
 from ..scene.model import SOLE_MODEL, Model
@@ -154,9 +155,10 @@ def _with_segments(model: Model, segments: Any, data: Any) -> Model:
         for label, column in columns.items()
     }
     name = first if isinstance(first, str) else None
-    model = replace(
-        model, segments=split, segment_values=values, segment_column=name, segment_labels=labels
-    )
+    # With no data, the table that the scores came from is the only one known.
+    taken = taken_names(first, data) | (sample.scoring.taken if data is None else frozenset())
+    model = replace(model, segments=split, segment_values=values, taken_by_segments=taken)
+    model = replace(model, segment_column=name, segment_labels=labels)
     return _with_holdout_segments(model, name or getattr(first, "name", None))
 
 
@@ -222,6 +224,7 @@ def read_models(
     directions: dict[str, Direction] = {
         name: read_direction(way) for name, way in _per_model("higher_is", higher_is, names).items()
     }
+    by_key: set[str] = set()
     for name, sample in samples.items():
         if not sample.ranks.defined and not one_class:
             raise ValueError("The Evaluation has only one class. A widget needs rows of both.")
@@ -229,6 +232,7 @@ def read_models(
         if is_named and sample.scoring.column is None:
             column = apart_from(name) if name in _columns_at_hand(y_score, data) else name
             sample = replace(sample, scoring=replace(sample.scoring, column=column))
+            by_key.add(name)
         samples[name] = sample.with_direction(directions.get(name, sample.direction))
     holdouts = {
         label: _holdout_by_model(given, samples, y_true, y_score, options)
@@ -237,6 +241,7 @@ def read_models(
 
     def model(name: str) -> Model:
         own = {label: by_model[name] for label, by_model in holdouts.items() if name in by_model}
-        return _with_segments(Model(name, samples[name], holdouts=own), segments, data)
+        plain = Model(name, samples[name], holdouts=own, is_named_by_key=name in by_key)
+        return _with_segments(plain, segments, data)
 
     return {name: model(name) for name in names}

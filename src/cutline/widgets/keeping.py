@@ -10,7 +10,7 @@ from ..core.policy.files.saving import Saved, as_read
 from .edits import KEPT, CodeEdits, as_json, in_words
 from .state import State
 
-WIDGET_SETTINGS = ("column", "dialect", "method", "step")
+WIDGET_SETTINGS = ("column", "segment_column", "dialect", "method", "step")
 """They shape the rule, but a `Policy` does not hold them."""
 _NAMES_OF_COLUMNS = (("score", "column"), ("rule", "segment_column"), ("widget", "scores"))
 _OF_THE_CLASS_IN_FOCUS = ("focus", "threshold", "column")

@@ -130,7 +130,8 @@ def test_a_time_has_one_name_and_one_decision(case, box):
     w.threshold, w.thresholds = 0.5, {times[0]: 0.05, names[1]: 0.2}
     expected = s >= np.tile([0.05, 0.2, 0.5, 0.5], 50)
     assert list(map(str, w.thresholds)) == list(w.policy.thresholds) == names[:2]
-    assert w.point.flagged == expected.sum()
+    w.segment = times[0]
+    assert (w.segment, w.point.flagged) == (names[0], expected.sum())
 
     pasted = {}
     exec(fill(code_template(w.policy, "python", None), w.policy), pasted)

@@ -4,7 +4,7 @@ import { bisectLeft } from "d3-array";
 import { useMemo } from "preact/hooks";
 import type { CalibrationPart, Curves } from "../../host/schema";
 import { Axes } from "../../plot/Axes";
-import { capitalized, shortened, show } from "../../plot/format";
+import { capitalized, show } from "../../plot/format";
 import type { Frame } from "../../plot/frame";
 import { useFrame } from "../../plot/frame";
 import { pathThrough } from "../../plot/marks";
@@ -67,8 +67,7 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
       [raw, repair ? "Raw" : "Observed", repair ? "cl-before" : "cl-main"],
     ];
     if (repair) series.push([repair, `${capitalized(method)}, held out`, "cl-main"]);
-    if (segment)
-      series.push([segment, `${shortened(`${selected?.label}`, 22)}, raw`, "cl-segment"]);
+    if (segment) series.push([segment, `${selected?.label}, raw`, "cl-segment"]);
     const isOff = ({ predicted, observed }: Curves["bins"], bin: number) =>
       predicted[bin] !== clamp(predicted[bin], xAxis.low, xAxis.high) ||
       observed[bin] !== clamp(observed[bin], yAxis.low, yAxis.high);

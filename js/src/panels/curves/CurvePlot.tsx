@@ -2,7 +2,7 @@
 
 import { max, nice } from "d3-array";
 import { curveLinear, curveStepAfter, curveStepBefore } from "d3-shape";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { reading } from "../../controls/reading";
 import type { Scope } from "../../formulas/scope";
 import type { SeriesInfo, View } from "../../host/schema";
@@ -38,7 +38,7 @@ const filled = (ys: Float64Array) =>
 export function CurvePlot({ view, main }: ViewProps) {
   const { scene, stops, metric, upward, main: whole } = useData();
   const { handles, isPlain, now, of, alone, pending } = useDecision();
-  const { traits } = useHost();
+  const { traits, set } = useHost();
   const [overlays, today] = [useOverlays(view), useCurrent()];
   const [{ y: height }] = view.lines;
   const [xs, ys] = [stops.column(view.x), stops.column(height)];
@@ -51,8 +51,7 @@ export function CurvePlot({ view, main }: ViewProps) {
     return Math.min(nice(0, highest * 1.02, 5)[1], view.y_most ?? Infinity);
   }, [overlays, view]);
   const { base_rate: observedRate, rows } = whole.figures;
-  const [logs, setLogs] = useState<Record<string, boolean>>({});
-  const isLog = logs[view.x] ?? (view.log_x === "if rare" && observedRate < RARE);
+  const isLog = traits.log_x[view.name] ?? (view.log_x === "if rare" && observedRate < RARE);
   const low = 10 ** Math.floor(Math.log10(Math.min(Math.max(observedRate / 100, 1 / rows), 0.01)));
   const frame = useFrame(isLog ? { kind: "log", low, high: 1 } : linear(0, 1), {
     ...linear(0, top),
@@ -164,7 +163,7 @@ export function CurvePlot({ view, main }: ViewProps) {
           <button
             type="button"
             aria-pressed={isLog}
-            onClick={() => setLogs({ ...logs, [view.x]: !isLog })}
+            onClick={() => set({ log_x: { ...traits.log_x, [view.name]: !isLog } })}
           >
             Log
           </button>

@@ -125,7 +125,7 @@ export function Distributions({ pair }: Props) {
   const zones = ordered(words.let_pass, words.review, words.flag).map(({ heading }) =>
     shortened(heading.toLowerCase(), 20),
   );
-  const among = segment === null ? "" : ` in ${shortened(segment, 18)}`;
+  const among = segment === null ? "" : ` in ${segment}`;
   const names = { pos: words.positives + among, neg: words.negatives + among };
   const tags = cuts.map((cut) => ({ x: place(cut), text: cutName(cut, scene.grades), half: 0 }));
   for (const tag of tags) tag.half = 3.65 * tag.text.length + 6;
@@ -172,6 +172,7 @@ export function Distributions({ pair }: Props) {
             class={`cl-label cl-strong cl-ink-${lane.side}`}
             x={2}
             y={lane.floor - (names[lane.side].length > 10 ? lane.height - 9 : 3)}
+            data-full={names[lane.side]}
           >
             {shortened(names[lane.side], 40)}
           </text>

@@ -3,6 +3,7 @@
 import { bisectLeft, extent, nice, range } from "d3-array";
 import { curveStepAfter } from "d3-shape";
 import { useMemo } from "preact/hooks";
+import { reading } from "../../controls/reading";
 import type { Scope, Sums } from "../../formulas/scope";
 import type { Scene } from "../../host/schema";
 import { Axes } from "../../plot/Axes";
@@ -52,22 +53,30 @@ const isProbability = ({ series, curve }: Overlay) =>
 export function LinesPlot({ view, main }: ViewProps) {
   const data = useData();
   const { scene, main: whole } = data;
-  const { handles, trace, isPlain } = useDecision();
+  const { handles, trace, isPlain, now, pending } = useDecision();
   const stops = trace();
   const [near, overlays] = [useNear(), useOverlays(view)];
   const many = view.lines.length > 1;
-  const fitted = useMemo(() => {
-    const [low = 0, high = 1] = extent(
-      view.lines.flatMap((line) => [...stops.column(line.y, 1).filter(Number.isFinite)]),
-    );
-    // Beside reference lines, a little below zero is enough to show that a line has crossed it.
-    const least = view.references.length ? -0.15 * high : Math.min(low, 0);
-    const [bottom, top] = nice(least, high > 0 ? high : +!least, 5);
-    return { ...linear(bottom, Math.min(top, view.y_most ?? Infinity)), open: true };
-  }, [stops, view]);
-  const axis = useSteady(fitted);
+  const [low = 0, high = 1] = useMemo(
+    () =>
+      extent(view.lines.flatMap((line) => [...stops.column(line.y, 1).filter(Number.isFinite)])),
+    [stops, view],
+  );
+  // Beside reference lines, a little below zero is enough to show that a line has crossed it.
+  // A handle that is let go beyond that brings the axes to where it is.
+  const cuts = handles.map(([, cut]) => cut);
+  const heights = cuts.map((cut) => near(cut).number(view.lines[0].y)).filter(Number.isFinite);
+  const least = Math.min(view.references.length ? -0.15 * high : Math.min(low, 0), ...heights);
+  const [bottom, top] = nice(least, high > 0 ? high : +!least, 5);
+  const axis = useSteady({ ...linear(bottom, Math.min(top, view.y_most ?? Infinity)), open: true });
   const across = view.needs && scene.axis.kind === "logit" ? linear(0, 1) : scoreAxis(scene);
-  const possible = view.needs && { low: Math.max(across.low, 0), high: Math.min(across.high, 1) };
+  const reached = cuts.filter((cut) => cut > 0 || across.kind === "linear");
+  const possible = useSteady(
+    view.needs && {
+      low: Math.max(Math.min(across.low, ...reached), 0),
+      high: Math.min(Math.max(across.high, ...reached), 1),
+    },
+  );
   const frame = useFrame({ ...across, ...possible }, axis);
   const lookOfLine = (place: number) =>
     `cl-listed-${place % 4} cl-dashes-${(+(place % 4 > 2) + (place >> 2)) % 3}`;
@@ -124,6 +133,10 @@ export function LinesPlot({ view, main }: ViewProps) {
     frame.y(Math.max(near(cut).number(view.lines[0].y), axis.low)) || frame.y.start,
   ];
   const [[x, y], here] = [at(threshold), near(threshold)];
+  const height = {
+    pixel: within(frame, [x, y])[1],
+    text: reading(now.figure(view.lines[0].y), view.y_unit, pending),
+  };
   return (
     <Plot
       frame={frame}
@@ -135,7 +148,7 @@ export function LinesPlot({ view, main }: ViewProps) {
       <Axes
         frame={frame}
         x={{ label: "Threshold", mark: { pixel: x, text: cutName(threshold, scene.grades) } }}
-        y={{ label: view.y_label, unit: view.y_unit }}
+        y={{ label: view.y_label, unit: view.y_unit, mark: many ? undefined : height }}
       />
       <ScoreMarks frame={frame} />
       {backdrop}

@@ -5,7 +5,6 @@ import type { Sums } from "../../formulas/scope";
 import { Scope } from "../../formulas/scope";
 import type { Line, SeriesInfo, View } from "../../host/schema";
 import type { Traits } from "../../host/settings";
-import { shortened } from "../../plot/format";
 import type { Frame } from "../../plot/frame";
 import type { LegendEntry } from "../../plot/Legend";
 import { pathThrough } from "../../plot/marks";
@@ -63,9 +62,7 @@ export function useOverlays(view: View): Overlay[] {
 /** Series that share a label, as folds do, share one entry. */
 export function legendOf(overlays: Overlay[]): LegendEntry[] {
   const entries = overlays.map(({ label, look, excuse }) =>
-    excuse
-      ? { label: `${shortened(label, 24 - excuse.length)}: ${excuse}`, look: "" }
-      : { label, look },
+    excuse ? { label: `${label}: ${excuse}`, look: "" } : { label, look },
   );
   return [...new Map(entries.map((entry) => [entry.label + entry.look, entry])).values()];
 }

@@ -12,12 +12,13 @@ import { cutFor } from "../../state/lookup";
 export function useRuleCode() {
   const { scene, outdated } = useData();
   const { cuts, locate } = useDecision();
-  const { column } = useHost().traits;
+  const { column, segment_column } = useHost().traits;
   const written = scene.computed_for;
   const owners = (names: unknown) => JSON.stringify(((names ?? []) as string[]).toSorted());
   const isCurrent =
     !outdated &&
     written.column === column &&
+    written.segment_column === segment_column &&
     owners(written.thresholds) === owners(Object.keys(cuts.thresholds ?? {}));
 
   function filled({ cut, segment, grades, typed }: CodeSlot): string | null {
@@ -74,6 +75,24 @@ function Code({ label, code }: { label: string; code: string | null }) {
   );
 }
 
+/** Says which names in the SQL are ours, and what the user's columns must hold. */
+export function StandIns() {
+  const standIns = useData().scene.plain.columns.filter(({ must_hold }) => must_hold);
+  const { live } = useHost().kernel;
+  return standIns.length ? (
+    <p data-stand-ins>
+      {standIns.map(({ name, must_hold }) => (
+        <>
+          <b>{name}</b> is a stand-in for your column that holds {must_hold}.{" "}
+        </>
+      ))}
+      {live && `Type ${standIns.length > 1 ? "their names" : "its name"} above.`}
+    </p>
+  ) : null;
+}
+
+const BOXES = { column: "Column", segment_column: "Segments’ column" };
+
 export function CopyRule() {
   const { scene } = useData();
   const { traits, set, kernel } = useHost();
@@ -87,19 +106,22 @@ export function CopyRule() {
           value={traits.dialect}
           onChoose={(dialect) => set({ dialect })}
         />
-        {kernel.live && (
-          <input
-            type="text"
-            class="cl-column-box"
-            aria-label="Column"
-            placeholder={scene.column}
-            defaultValue={traits.column ?? ""}
-            key={traits.column}
-            onChange={(event) => set({ column: event.currentTarget.value.trim() || null })}
-          />
-        )}
+        {kernel.live &&
+          scene.plain.columns.map(({ setting, name }) => (
+            <input
+              type="text"
+              class="cl-column-box"
+              aria-label={BOXES[setting]}
+              title={BOXES[setting]}
+              placeholder={name}
+              defaultValue={traits[setting] ?? ""}
+              key={`${setting} ${traits[setting]}`}
+              onChange={(event) => set({ [setting]: event.currentTarget.value.trim() || null })}
+            />
+          ))}
         <span class="cl-caption">The SQL is {useSqlMeaning()}.</span>
       </div>
+      <StandIns />
       <div class="cl-code">
         <Code label="SQL" code={code(traits.dialect)} />
         <Code label="Python" code={code("python")} />

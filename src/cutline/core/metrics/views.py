@@ -44,6 +44,8 @@ class View:
     log_x: Literal["never", "offered", "if rare"] = "never"
     legend: Corner = "bottom right"
     figures: tuple[str, ...] = ("auc", "gini", "ks")
+    summary: Literal["auc", "average_precision", "gini", "ks"] | None = None
+    """The figure that its whole curve stands for, if any. A saved plot gives it for each model."""
     needs: Literal["payoffs", "probabilities"] | None = None
     listed: bool = True
     """Whether it has a tab before it is asked for. The others are in a menu."""
@@ -93,6 +95,7 @@ _DECLARED = [
         ),
         y_label="Share of the class below",
         figures=_CUTOFF_FIGURES,
+        summary="ks",
         panel="gap",
     ),
     _STRATEGY,
@@ -108,6 +111,7 @@ _DECLARED = [
         _curve("roc", "ranking", "ROC", "ROC curve", "fpr", "recall"),
         references=(_DIAGONAL,),
         log_x="offered",
+        summary="auc",
     ),
     replace(
         _curve(
@@ -117,6 +121,7 @@ _DECLARED = [
         stepped=True,
         legend="top right",
         figures=("auc", "average_precision"),
+        summary="average_precision",
     ),
     replace(
         _curve("cap", "ranking", "CAP", "CAP curve", "flag_rate", "recall"),
@@ -125,6 +130,7 @@ _DECLARED = [
             _DIAGONAL,
         ),
         log_x="if rare",
+        summary="gini",
     ),
     replace(
         _curve("lift", "ranking", "Lift", "Lift curve", "flag_rate", "lift"),

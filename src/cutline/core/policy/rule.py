@@ -72,6 +72,9 @@ class Rule:
     stored_goal: StoredGoal | None = None
     known_segments: tuple[Any, ...] = ()
     """Every segment of the rows that it was chosen on, if some have thresholds of their own."""
+    sql_column: str | None = None
+    """What SQL calls the scores, if not their own name. It may follow a table, as in `loans.pd`."""
+    sql_segments: str | None = None
 
     def __post_init__(self) -> None:
         direction = self.direction

@@ -60,7 +60,12 @@ def document_of(rule: Rule) -> Document:
         },
         "figures": dict(found.figures),
         "shares": found.shares,
-        "sql": {"scores": found.form, "literals": [list(pair) for pair in found.literals.items()]},
+        "sql": {
+            "column": rule.sql_column,
+            "segments": rule.sql_segments,
+            "scores": found.form,
+            "literals": [list(pair) for pair in found.literals.items()],
+        },
         "widget": {},
         "in_code": {},
         "date": datetime.date.today().isoformat(),
@@ -154,9 +159,10 @@ def _from_format_1(path: File, document: Document) -> Document:
     """It had no goal, shares, widget, headers or segments, and "in_code" was flat."""
     added: Document = {"goal": None, "shares": None, "widget": {}}
     _check_keys(path, "it", document, {k: v for k, v in _model().items() if k not in added})
-    for section in ("score", "chosen_under"):
+    for section in ("score", "chosen_under", "sql"):
         _check_object(path, repr(section), document[section])
     added["chosen_under"] = {"segments": [], **document["chosen_under"]}
+    added["sql"] = {"column": None, "segments": None, **document["sql"]}
     added |= {"format": 2, "score": {"headers": None, **document["score"]}}
     if (flat := document["in_code"]) is None:
         return document | added | {"in_code": {}}
@@ -177,6 +183,7 @@ def decision_in(document: Document) -> dict[str, Any]:
     sections = (document[section] for section in ("widget", "score", "chosen_under", "rule"))
     entries = {name: value for section in sections for name, value in section.items()}
     entries |= {"goal": document["goal"], "typed column": document["widget"].get("column")}
+    entries["typed segment column"] = document["widget"].get("segment_column")
     del entries["usual_scores"], entries["headers"], entries["segments"]
     return entries
 

@@ -35,6 +35,12 @@ def _findings(document: Document) -> Findings:
     return Findings(sql["scores"], literals, scale, figures, read_shares(document["shares"]))
 
 
+def _sql_name(document: Document, entry: str) -> str | None:
+    if not isinstance(name := document["sql"][entry], str | None):
+        raise TypeError(f"{entry!r} of 'sql' is not a column's name")
+    return name
+
+
 def _rule_from(document: Document) -> Rule:
     cuts, under = document["rule"], document["chosen_under"]
     check_distinct("thresholds", [name for name, _ in cuts["thresholds"]])
@@ -48,6 +54,8 @@ def _rule_from(document: Document) -> Rule:
     return replace(
         rule,
         scoring=replace(rule.scoring, headers=headers and tuple(map(str, headers))),
+        sql_column=_sql_name(document, "column"),
+        sql_segments=_sql_name(document, "segments"),
         payoffs=Payoffs.read(under["payoff"], under["payoff_per_amount"]),
         base_rate=None if rate is None else check_share("base_rate", rate),
         positive=under["positive_label"],

@@ -37,7 +37,7 @@ def _finished(code: Template) -> Template:
 
 
 def _probability(column: str, stand_in: str, score: str) -> str:
-    if column not in ("score", stand_in):
+    if column.removeprefix("model_") not in ("score", stand_in):
         raise ValueError(
             f"column={column!r} cannot be enough: the threshold is on the softmax of several "
             "logits. Store that probability in a column, and use cl.Policy(threshold).to_sql."
@@ -56,16 +56,17 @@ class Query:
             )
         self._rule, self._dialect = rule, find_dialect(dialect)
         known = rule.scoring.column
-        column = (known or rule.scoring.stand_in) if column is None else column
+        column = (rule.sql_column or known or rule.scoring.stand_in) if column is None else column
         self._column = identifier("column", column, self._dialect, known)
-        segments = (rule.segment_column or "segment") if segments is None else segments
+        if segments is None:
+            segments = rule.sql_segments or rule.segment_column or "segment"
         self._segments = identifier("segments", segments, self._dialect, rule.segment_column)
         form, self._is_sas = rule.evidence.form, self._dialect is DIALECTS["sas"]
         readings = {"text": self._dialect.text_score, "six digits": self._dialect.six_digits}
         self._number = self._score = readings.get(form, "{0}").format(self._column)
         self._is_whole = form == "whole" and not self._is_sas
         if rule.scoring.logits and not is_one_logit(rule.scoring):
-            self._score = _probability(column, rule.scoring.stand_in, self._score)
+            self._score = _probability(column, rule.scoring.usual_stand_in, self._score)
 
     @property
     def _nan(self) -> NaN | None:
