@@ -73,3 +73,11 @@ def test_typed_names_reach_the_policy_and_are_remembered(tmp_path):
         cl.ROCExplorer(y, s, 0.5, **options),
     ):
         assert loans.filter(rule.to_sql()).count("*").fetchall() == [(w.point.flagged,)]
+
+
+@pytest.mark.parametrize("end", ["", "\r"])
+def test_standard_sql_holds_a_line_end_only_if_the_rows_did(end):
+    rows = pd.DataFrame({"y": y, "pd": s, "band": np.char.add(bands, end)})
+    w = cl.ROCExplorer(cl.Evaluation("y", "pd", data=rows), segments="band", **OWN)
+    assert ("\r" in w.to_sql()) == bool(end)
+    assert duckdb.from_df(rows).filter(w.to_sql()).count("*").fetchall() == [(w.point.flagged,)]

@@ -28,7 +28,7 @@ from .codec import Verbatim, encode
 from .rivals import SWAP_SUMS, matched_decision
 from .schema import CodeSlot, Columns, Definitions, PolicyForm
 from .series import MAIN, Series
-from .sql_columns import segments_name, sql_columns, unusual_names
+from .sql_columns import segments_name, sql_columns, sql_fields
 from .stage import Stage
 from .wording.sentence import outcome_phrases, rule_phrases
 from .wording.words import three_actions
@@ -167,7 +167,7 @@ def policy_of(stage: Stage, cuts: Decision, by_class: Mapping[str, float] | None
         stage.by_label(cuts.thresholds),
         action_names=actions,
         segment_column=stage.model.segment_column,
-        **unusual_names(stage),
+        **sql_fields(stage),
         point=lambda: point_of(stage, cuts),
         segments={stage.model.segment_labels[n]: p for n, p in stage.model.cut_segments.items()},
     )

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from ..core.inputs.containers.categories import factorize
+from ..core.inputs.containers.columns import resolve
 from ..core.inputs.stand_ins import free_name
 from ..core.policy.literals import is_one_logit
+from ..core.policy.sql.matching import are_tidy
 from .schema import SqlColumn
 from .stage import Stage
 
@@ -13,13 +16,23 @@ def segments_name(stage: Stage) -> str:
     return stage.settings["segment_column"] or stage.model.segment_column or stand_in
 
 
-def unusual_names(stage: Stage) -> dict[str, Any]:
-    """Those that a policy could not work out from its own fields, and so has to keep."""
+def _has_tidy_segments(stage: Stage) -> bool:
+    def look() -> bool:
+        values = next(iter(stage.model.segment_values.values()))
+        return are_tidy(factorize("segments", resolve("segments", values, rows and rows.data))[1])
+
+    rows = stage.sample.source.rows
+    return stage.cuts_by_segment and rows is not None and stage.model.once("tidy segments", look)
+
+
+def sql_fields(stage: Stage) -> dict[str, Any]:
+    """What a policy needs to write this SQL. It keeps only names that it could not work out."""
     model, column, segments = stage.model, stage.column, segments_name(stage)
     usual = model.sample.scoring.column or model.sample.scoring.usual_stand_in
     return {
         "sql_column": None if column == usual else column,
         "sql_segments": None if segments == (model.segment_column or "segment") else segments,
+        "tidy_segments": stage.headline(_has_tidy_segments),
     }
 
 

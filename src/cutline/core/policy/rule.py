@@ -75,6 +75,8 @@ class Rule:
     sql_column: str | None = None
     """What SQL calls the scores, if not their own name. It may follow a table, as in `loans.pd`."""
     sql_segments: str | None = None
+    tidy_segments: bool = False
+    """Whether the segments that it was chosen on needed no more than plain TRIM and LOWER."""
 
     def __post_init__(self) -> None:
         direction = self.direction

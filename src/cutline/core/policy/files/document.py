@@ -63,6 +63,7 @@ def document_of(rule: Rule) -> Document:
         "sql": {
             "column": rule.sql_column,
             "segments": rule.sql_segments,
+            "tidy_segments": rule.tidy_segments,
             "scores": found.form,
             "literals": [list(pair) for pair in found.literals.items()],
         },
@@ -162,7 +163,7 @@ def _from_format_1(path: File, document: Document) -> Document:
     for section in ("score", "chosen_under", "sql"):
         _check_object(path, repr(section), document[section])
     added["chosen_under"] = {"segments": [], **document["chosen_under"]}
-    added["sql"] = {"column": None, "segments": None, **document["sql"]}
+    added["sql"] = {"column": None, "segments": None, "tidy_segments": False, **document["sql"]}
     added |= {"format": 2, "score": {"headers": None, **document["score"]}}
     if (flat := document["in_code"]) is None:
         return document | added | {"in_code": {}}

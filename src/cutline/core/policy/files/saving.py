@@ -56,6 +56,7 @@ def _rule_from(document: Document) -> Rule:
         scoring=replace(rule.scoring, headers=headers and tuple(map(str, headers))),
         sql_column=_sql_name(document, "column"),
         sql_segments=_sql_name(document, "segments"),
+        tidy_segments=document["sql"]["tidy_segments"] is True,
         payoffs=Payoffs.read(under["payoff"], under["payoff_per_amount"]),
         base_rate=None if rate is None else check_share("base_rate", rate),
         positive=under["positive_label"],

@@ -63,6 +63,8 @@ class Dialect(NamedTuple):
     as_text: str = "CAST({0} AS VARCHAR)"
     trimmed: str = f"TRIM({{0}}, '{_ESCAPED}')"
     replace: str = "REPLACE"
+    keeps_no_break: bool = True
+    """Whether a no-break space inside a name has to be replaced."""
     exactly: str = "{0}"
     """Makes text compare letter by letter, whatever the column's collation."""
     lowers_ascii_only: bool = False
@@ -249,6 +251,7 @@ DIALECTS = {
         zoned_times=Times("TRY_CAST({0} AS TIMESTAMP(6) WITH TIME ZONE)"),
     ),
 }
+_TIDY_ANSI = DIALECTS["ansi"]._replace(trimmed="TRIM({0})", keeps_dot=False, keeps_no_break=False)
 DIALECT_NAMES = {key: dialect.title for key, dialect in DIALECTS.items()}
 _SYNONYMS = {"postgresql": "postgres", "mssql": "sqlserver", "tsql": "sqlserver"}
 
@@ -258,6 +261,11 @@ def find_dialect(given: str) -> Dialect:
     name = _SYNONYMS.get(name, name)
     check_choice("dialect", name, DIALECTS)
     return DIALECTS[name]
+
+
+def for_tidy_names(dialect: Dialect) -> Dialect:
+    """Standard SQL's raw tab and line end read as a fault, so they show only if they are needed."""
+    return _TIDY_ANSI if dialect is DIALECTS["ansi"] else dialect
 
 
 def _quoted(name: str, dialect: Dialect) -> str:

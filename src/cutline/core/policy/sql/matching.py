@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, time
 from string import ascii_lowercase, ascii_uppercase
 from typing import Any, NamedTuple
 
 from ...inputs.segments import MISSING_SEGMENT, MISSING_TEXTS, SPACES, lowered, moment_of
 from ..groups import Kind, group_key, kind_of
-from .dialects import DIALECTS, Dialect, Times, string
+from .dialects import DIALECTS, Dialect, Times, for_tidy_names, string
 
 _NO_BREAK = "\xa0"
 _ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
@@ -20,6 +20,11 @@ class Match(NamedTuple):
     """The column, in a form that can be compared."""
     literals: list[list[str]]
     """For each name, what that equals on its rows."""
+
+
+def are_tidy(values: Iterable[Any]) -> bool:
+    """Whether every engine's plain TRIM and LOWER read them as Python does."""
+    return set("".join(map(str, values))).isdisjoint(SPACES.lstrip(" ") + "İ")
 
 
 def _trimmed(column: str, dialect: Dialect) -> str:
@@ -47,7 +52,7 @@ def _as_text(names: Sequence[Any], column: str, dialect: Dialect) -> Match:
     text = _trimmed(column, dialect)
     if dialect.keeps_dot and any("i" in group_key(name) for name in names):
         text = f"REPLACE({text}, 'İ', 'i')"
-    if any(" " in group_key(name) for name in names):
+    if dialect.keeps_no_break and any(" " in group_key(name) for name in names):
         text = f"{dialect.replace}({text}, /* no-break */ {string(_NO_BREAK, dialect)}, ' ')"
     literals = [
         [string(spelling, dialect) for spelling in dict.fromkeys(_spellings(name, dialect))]
@@ -98,6 +103,7 @@ def match_grades(grades: Sequence[str], column: str, dialect: Dialect) -> tuple[
     """A column of grades and their names, which match in any case unless that would merge two."""
     if all(re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", grade) for grade in grades):
         return dialect.as_number.format(column), list(grades)
+    dialect = for_tidy_names(dialect) if are_tidy(grades) else dialect
     text, names = dialect.as_text.format(column), list(grades)
     if len({lowered(grade.strip(SPACES)) for grade in grades}) == len(grades):
         text, names = _trimmed(column, dialect), [grade.strip(SPACES) for grade in grades]

@@ -7,7 +7,7 @@ from ..groups import group_key, kind_of
 from ..literals import is_one_logit
 from ..rule import Rule
 from ..template import Slot, Template, joined
-from .dialects import DIALECTS, NaN, find_dialect, identifier, string
+from .dialects import DIALECTS, NaN, find_dialect, for_tidy_names, identifier, string
 from .matching import is_missing_segment, match_grades, match_segments
 
 _BREAK = "\0"
@@ -79,9 +79,10 @@ class Query:
     def _by_segment(self, cut: str, write: Callable[[Slot], Template]) -> Template:
         """What `write` makes of each row's own cut."""
         code, own = write(Slot(cut)), self._rule.by_segment if cut == "threshold" else {}
+        dialect = for_tidy_names(self._dialect) if self._rule.tidy_segments else self._dialect
         keys = {group_key(name): name for name in own}
         if names := [name for key, name in keys.items() if key != MISSING_SEGMENT]:
-            value, literals = match_segments(names, self._segments, self._dialect)
+            value, literals = match_segments(names, self._segments, dialect)
             rungs: list[Rung] = [
                 (literal, write(Slot(cut, str(name))))
                 for name, spellings in zip(names, literals, strict=True)
@@ -89,7 +90,7 @@ class Query:
             ]
             code = _case(rungs, code, of=value)
         if any(key.lower() in MISSING_TEXTS for key in keys):  # nor may "Nan" take the rows of NaN
-            missing = is_missing_segment(kind_of(own), self._segments, self._dialect)
+            missing = is_missing_segment(kind_of(own), self._segments, dialect)
             code = _case([(missing, write(Slot(cut, keys.get(MISSING_SEGMENT))))], code)
         return code
 
