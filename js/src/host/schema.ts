@@ -69,6 +69,7 @@ export interface SeriesInfo {
   segment: string | null;
   pieces: [string, string][];
   figures: Headline;
+  average_precision: number | null;
   curve: Record<string, number | Float64Array> | null;
   contrast: Contrast | null;
   shift: Shift | null;
@@ -113,6 +114,7 @@ export interface PolicyForm {
   rule_by_segment: Phrase[];
   outcome: Phrase[];
   code: Record<string, (string | CodeSlot)[]>;
+  columns: SqlColumn[];
 }
 
 export interface Phrase {
@@ -127,6 +129,12 @@ export interface CodeSlot {
   segment: string | null;
   grades: string[] | null;
   typed: boolean;
+}
+
+export interface SqlColumn {
+  setting: "column" | "segment_column";
+  name: string;
+  must_hold: string | null;
 }
 
 export interface View {
@@ -145,6 +153,7 @@ export interface View {
   log_x: "never" | "offered" | "if rare";
   legend: "top left" | "top right" | "bottom left" | "bottom right";
   figures: string[];
+  summary: "auc" | "average_precision" | "gini" | "ks" | null;
   needs: "payoffs" | "probabilities" | null;
   listed: boolean;
   panel: "curve" | "lines" | "gap" | "profit" | "gains" | "pairs" | "reliability";
