@@ -38,6 +38,13 @@ def drag(widget, dx, steps=8, cut="threshold"):
     return seen
 
 
+def vertices(widget):
+    """How many of the curve's points are drawn. Two stops that make one split share a point."""
+    return widget.locator(".cl-vertex").evaluate_all(
+        "(all) => new Set(all.map((dot) => `${dot.cx.baseVal.value} ${dot.cy.baseVal.value}`)).size"
+    )
+
+
 def type_threshold(widget, text):
     box = widget.get_by_label("Threshold value")
     box.fill(str(text))

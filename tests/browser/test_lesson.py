@@ -157,7 +157,8 @@ def ten_loans(widget):
 
 def the_walk(widget):
     bads = []
-    for _ in range(10):
+    for step in range(10):
+        assert pages.vertices(widget) == step + 1
         pages.handle(widget).press("ArrowLeft")
         bads.append(pages.cells(widget)["tp"])
     assert bads == [1, 2, 2, 3, 3, 3, 4, 4, 4, 4]

@@ -89,3 +89,30 @@ def test_a_slide_fits_720_pixels_with_its_goal_open(page, connect):
     button(root, "Find").click()
     expect(root.locator(".cl-notes")).to_be_in_viewport(ratio=1)
     expect(root.locator("h1")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_slide_a_cell_opens_no_list_of_rows(connect):
+    bridge = connect(cl.ROCExplorer(y, s))
+    cell, rows = bridge.root.locator("[data-cell=tp]"), bridge.root.locator("[data-panel=rows]")
+    cell.click()
+    expect(rows).to_be_visible()
+    button(bridge.root, "Present").click()
+    expect(rows).to_have_count(0)
+    expect(cell.get_by_role("button")).to_have_count(0)
+
+
+def test_a_traced_curve_ends_at_the_handle_in_either_direction(export):
+    for sign, way in [(1, "positive"), (-1, "negative")]:
+        scores = [sign * score for score in range(1, 7)]
+        options = {"higher_is": way, "threshold": sign * 4.5, "trace": True}
+        root = export(cl.ROCExplorer([0, 0, 1, 0, 1, 1], scores, **options), min_group=1)
+        assert pages.vertices(root) == 3
+        assert root.locator("path.cl-main").first.evaluate("(path) => path.getBBox().width") == 0
+
+
+def test_the_pairs_view_leaves_out_what_is_about_one_cutoff(export):
+    root = export(cl.ROCExplorer(y, s, view="pairs"))
+    expect(button(root, "Draw a pair")).to_be_visible()
+    expect(root.locator("[data-cell], [data-metric], [data-sentence]")).to_have_count(0)
+    pages.tab(root, "ROC").click()
+    expect(root.locator("[data-cell]")).to_have_count(4)

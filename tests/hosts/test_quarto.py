@@ -56,12 +56,14 @@ def test_slides_drag_and_keep_the_arrow_keys(page, tmp_path):
     command = [sys.executable, "-m", "http.server", "--bind=127.0.0.1", "{port}"]
     with serve(command, tmp_path) as address:
         page.goto(f"{address}/slides.html#/1")
-        for kind in ("ROCExplorer", "KSCutoffPicker"):
+        turns = {"ROCExplorer": "ArrowRight", "KSCutoffPicker": "ArrowLeft"}
+        for visit, kind in enumerate([*turns, "ROCExplorer"]):
             widget = checks.find(page.locator("section.present"), kind)
             expect(page.locator("section.present img")).to_be_hidden()
             expect(widget).to_be_in_viewport(ratio=1)
             checks.check_drag(widget)
-            checks.check_keys(widget)
+            if visit:  # the keys leave the handle at one end
+                checks.check_keys(widget)
             page.locator("section.present h2").click()
             expect(pages.handle(widget)).not_to_be_focused()
-            page.keyboard.press("ArrowRight")
+            page.keyboard.press(turns[kind])

@@ -34,6 +34,7 @@ export interface Settings extends Cuts {
   currency: string;
   theme: "auto" | "light" | "dark";
   present: boolean;
+  trace: boolean;
   /** While true, Python puts off what it does once a change has settled. */
   _dragging: boolean;
   /** Changes with a new focus, to say that any cuts sent along with it are the old model's. */

@@ -35,6 +35,8 @@ interface Props {
   goal?: UsualGoal;
   /** The metrics that have a Best button. */
   optima?: string[];
+  /** The plot is about no one cutoff, so the rule, matrix and metrics are left out. */
+  aboutRanking?: boolean;
   verdict?: ComponentChildren;
   /** More beside the plot. The distributions then sit under the plot, not across the page. */
   aside?: ComponentChildren;
@@ -67,7 +69,7 @@ export function Layout(parts: Props) {
   const { shows } = useHost();
   const inReport = useContext(InReport);
   const { outdated } = useData();
-  const hasSide = ["rule", "matrix", "metrics"].some(shows);
+  const hasSide = !parts.aboutRanking && ["rule", "matrix", "metrics"].some(shows);
   const columns =
     shows("plot") && hasSide ? (parts.aside ? "cl-stacked" : "cl-paired") : "cl-single";
   const arrangement = parts.aside && shows("plot") ? `${columns} cl-aligned` : columns;
@@ -83,7 +85,7 @@ export function Layout(parts: Props) {
       <SmallSampleNotice />
       <PayoffNotice />
       {shows("figures") && parts.verdict}
-      {(shows("rule") || shows("metrics")) && <Sentence />}
+      {hasSide && (shows("rule") || shows("metrics")) && <Sentence />}
       <div class={`cl-body ${arrangement}`}>
         {shows("plot") && <div class="cl-main-plot">{parts.plot}</div>}
         {hasSide && (

@@ -22,6 +22,7 @@ export function ROCExplorer() {
           <ViewPlot view={view} main={!shows("distributions")} />
         )
       }
+      aboutRanking={view.panel === "pairs"}
       distributions={<Distributions pair={pairs.drawn.at(-1)} />}
       metrics={[
         "precision",

@@ -169,6 +169,7 @@ SETTINGS: dict[str, Setting] = {
     "currency": _text(),
     "theme": _choice("theme", "auto", "light", "dark"),
     "present": _choice("present", False, True),
+    "trace": _choice("trace", False, True),
     "threshold": Setting(0.0, lambda stage, v: _cut("threshold", stage, v), restages=False),
     "review_threshold": Setting(None, _review, restages=False),
     "thresholds": Setting(None, _thresholds, restages=False, shown=Stage.by_label),

@@ -61,19 +61,25 @@ export function CurvePlot({ view, main }: ViewProps) {
   /** A handle stays at the top of the axis while the curve is above it. */
   const held = (value: number) => frame.y(Math.min(value, top));
 
+  // A traced curve starts where nobody is flagged, and ends at the handle.
+  const reached = traits.trace ? nearestStop(scene, handles[0][1]) : null;
+  const drawn = (column: Float64Array) =>
+    reached === null ? column : upward ? column.subarray(reached) : column.subarray(0, reached + 1);
+
   const [backdrop, pixels] = useMemo(() => {
     const shape = view.stepped ? (upward ? curveStepAfter : curveStepBefore) : curveLinear;
-    const through = (curve: Scope) => {
-      const heights = curve.column(height);
+    const through = (curve: Scope, part = (column: Float64Array) => column) => {
+      const heights = part(curve.column(height));
       return pathThrough(
         frame,
-        curve.column(view.x),
+        part(curve.column(view.x)),
         view.stepped ? filled(heights) : heights,
         shape,
       );
     };
-    const path = through(stops);
-    const defined = xs.filter((_, stop) => view.stepped || !Number.isNaN(ys[stop]));
+    const path = through(stops, drawn);
+    const [drawnXs, drawnYs] = [drawn(xs), drawn(ys)];
+    const defined = drawnXs.filter((_, stop) => view.stepped || !Number.isNaN(drawnYs[stop]));
     const floor = pathThrough(frame, [defined[defined.length - 1], defined[0]], [0, 0]);
     const entries = [
       ...(overlays.length
@@ -115,10 +121,10 @@ export function CurvePlot({ view, main }: ViewProps) {
           <path class="cl-line cl-main" d={path} />
           {xs.length <= FEW_POINTS &&
             Array.from(
-              xs,
+              drawnXs,
               (x, stop) =>
-                ys[stop] >= 0 && (
-                  <circle class="cl-vertex" cx={frame.x(x)} cy={frame.y(ys[stop])} r={3} />
+                drawnYs[stop] >= 0 && (
+                  <circle class="cl-vertex" cx={frame.x(x)} cy={frame.y(drawnYs[stop])} r={3} />
                 ),
             )}
         </Clipped>
@@ -130,7 +136,7 @@ export function CurvePlot({ view, main }: ViewProps) {
       </g>
     );
     return [drawing, { x: xs.map(frame.x), y: filled(ys).map(held) }];
-  }, [frame, overlays, view, band]);
+  }, [frame, overlays, view, band, reached]);
 
   const pixelsOf = (scope: Scope): [number, number] => [
     frame.x(scope.number(view.x)),

@@ -96,7 +96,7 @@ export function Distributions({ pair }: Props) {
   const compared = (threshold: number) => inPrecision(threshold, scene.precision);
   /** A threshold that equals a bar's score is drawn beside the bar, which it does not split. */
   function place(threshold: number) {
-    if (!scores || !halfBar) return x(threshold);
+    if (!scores || !halfBar || Number.isNaN(threshold)) return x(threshold);
     const above = bisectLeft(scores, compared(threshold));
     const least = above > 0 ? x(scores[above - 1]) + halfBar : x.start;
     const most = above < scores.length ? x(scores[above]) - halfBar : x.end;
@@ -123,7 +123,10 @@ export function Distributions({ pair }: Props) {
   const zoneOf = ({ score, group }: { score: number; group: number }) =>
     groupCuts[group].filter((cut) => score >= compared(cut)).length;
   const zones = ordered(words.let_pass, words.review, words.flag).map(({ heading }) =>
-    shortened(heading.toLowerCase(), 20),
+    shortened(
+      heading.replace(/\S+/, (first) => first.toLowerCase()),
+      20,
+    ),
   );
   const among = segment === null ? "" : ` in ${segment}`;
   const names = { pos: words.positives + among, neg: words.negatives + among };
