@@ -142,5 +142,8 @@ def test_saved_text_stays_text(export):
     assert set(pd.read_csv(io.StringIO(text))["Segment"]) == set(SAVED_AS.values())
 
     root.page.evaluate("() => { Number.prototype.toLocaleString = () => '0,5' }")
-    with_commas = pd.read_csv(io.StringIO(saved_text(root, "Segments")), sep=";", decimal=",")
+    european = saved_text(root, "Segments")
+    assert ';"0,' in european
+    assert ";0," not in european
+    with_commas = pd.read_csv(io.StringIO(european), sep=";", decimal=",")
     pd.testing.assert_frame_equal(with_commas, pd.read_csv(io.StringIO(text)))

@@ -51,7 +51,7 @@ def test_it_holds_the_sentence_and_the_matrix_and_says_that_it_is_still(loans, w
 def test_cutoffs_by_segment_and_a_hypothetical_base_rate_are_applied(loans, written):
     options = {"segments": "housing", "thresholds": {"rent": 0.1}, "base_rate": 0.2}
     png(w := cl.ROCExplorer("bad", "pd_logit", 0.3, data=loans, **options))
-    assert written[0] == "Flag 0.3 and above (0.1 for rent)"
+    assert written[0].endswith("Cutoffs: rent 0.1, any other 0.3")
     assert written[written.index("TP") + 1] == f"{w.point.tp:.0f}"
     assert "Hypothetical base rate of 20%; observed 30%" in written
 

@@ -54,6 +54,7 @@ def test_the_profit_curve_moves_one_cut_and_holds_the_others(frame, segment):
     inside = drawn["Model"][20:-20:40]
     moved = [passed(frame, **{"rent" if segment else "threshold": cut}) for cut, _ in inside]
     assert inside[:, 1] == pytest.approx([worth[rows].sum() for rows in moved])
+    assert drawn["Threshold for rent"][0, 0] == 0.35
     assert drawn[""][0] == pytest.approx([0.35 if segment else 0.5, worth[passed(frame)].sum()])
 
 

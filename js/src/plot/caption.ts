@@ -7,6 +7,7 @@ import { sentenceFor } from "../sentences/rule";
 import { useData } from "../state/data";
 import { useDecision } from "../state/decision";
 import { useHost } from "../state/host";
+import { isBySegment } from "../state/lookup";
 import { range, show } from "./format";
 
 const NAMES = { auc: "AUC", gini: "Gini", ks: "KS", average_precision: "Average precision" };
@@ -31,6 +32,9 @@ export function useCaption(label: string, view?: View): () => string[] {
   /** The view's own figure. Without one for the whole curve, its height under the policy. */
   function figureOf(series: SeriesInfo, { summary, lines, x, y_label, y_unit }: View): string {
     const isStale = scene.computed_for.base_rate !== traits.base_rate;
+    // Under cutoffs by segment, the KS plot's curves are not the score's own.
+    if (summary && x === "threshold" && isBySegment(cuts))
+      return `Gap ${read(of(series).figure(summary), "ratio")}`;
     if (summary)
       return summary === "average_precision" && isStale ? "" : summaryOf(series, summary);
     if (lines.length !== 1 || (series !== main && x === "threshold")) return "";

@@ -30,7 +30,8 @@ def cut_label(reader: SceneReader, band: bool = False, common: bool = False) -> 
 def figure_of(reader: SceneReader, view: View, series: Info) -> str:
     """What follows a curve's name: the figure that the curve stands for."""
     known = {**series["figures"], "average_precision": series["average_precision"]}
-    if view.summary is None or known[view.summary] is None:
+    is_traced = view.x == "threshold" and reader.cuts.thresholds  # and so not the score's own curve
+    if view.summary is None or known[view.summary] is None or is_traced:
         return ""
     name, value = _SUMMARIES[view.summary], known[view.summary]
     shown = f"≈{value:.2f}" if series["figures"]["doubt"] else f"{value:.3f}"

@@ -5,24 +5,25 @@ from collections.abc import Callable, Iterator
 from ..scene.reader import SceneReader
 from ..scene.wording.sentence import cut_name
 from .captions import cut_label
-from .drawing import ACCENT, INK, RULE, SPAN, Mark, mark
+from .drawing import ACCENT, INK, RULE, SERIES_COLOURS, SPAN, Mark, mark
 from .scales import Scale
-from .whole_policy import segment_in_hand
+
+_MOST_NAMED = 3
 
 
 def score_marks(
     reader: SceneReader, x: Scale, place: Callable[[float], float] = float, after: str = ""
 ) -> Iterator[Mark]:
     """`place` says where on the axis a cut lies, and `after` follows the threshold's name."""
-    threshold, review, _ = reader.cuts
+    threshold, review, own = reader.cuts
     if review is not None:
         ends = x.held([place(threshold), place(review)])
         yield mark(SPAN, ends, 0, cut_label(reader, band=True), ACCENT)
     if (today := reader.scene["parts"].get("current", {}).get("place")) is not None:
         label = f"Today, {cut_name(today, reader.scene['grades'])}"
         yield mark(RULE, x.held(place(today)), 0, label, INK, 2)
-    label = cut_label(reader, common=True)
-    if (segment := segment_in_hand(reader)) is not None:
-        threshold = reader.cuts.of_segment(segment, reader.direction)[0]
-        label = f"Threshold for {segment}, {cut_name(threshold, reader.scene['grades'])}"
-    yield mark(RULE, x.held(place(threshold)), 0, label + after, ACCENT)
+    for segment, cut in (own or {}).items():
+        label = f"Threshold for {segment}, {cut_name(cut, reader.scene['grades'])}"
+        label = label if len(own or ()) <= _MOST_NAMED else "Segments’ own thresholds"
+        yield mark(RULE, x.held(place(cut)), 0, label, SERIES_COLOURS["segment"], 2)
+    yield mark(RULE, x.held(place(threshold)), 0, cut_label(reader, common=True) + after, ACCENT)

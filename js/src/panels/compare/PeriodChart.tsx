@@ -109,7 +109,7 @@ export function PeriodChart(props: Props) {
       const centre = clamp(pixel, half, frame.width - half);
       if ((place as number) < next || centre - half < reached) return [];
       [next, reached] = [(place as number) + stride, centre + half + 6];
-      return { pixel, centre, name: names[i] };
+      return { pixel, centre, name: names[i], full: placed[i].series.name };
     });
     const ticks = y.ticks(34);
     return (
@@ -124,8 +124,8 @@ export function PeriodChart(props: Props) {
             {tickLabel(tick, unit)}
           </text>
         ))}
-        {labels.map(({ centre, name }) => (
-          <text class="cl-middle cl-period-name" x={centre} y={y.start + 16}>
+        {labels.map(({ centre, name, full }) => (
+          <text class="cl-middle cl-period-name" x={centre} y={y.start + 16} data-full={full}>
             {name}
           </text>
         ))}
