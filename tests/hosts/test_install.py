@@ -77,3 +77,13 @@ def test_make_refuses_too_old_a_python_and_leaves_nothing_behind(tmp_path):
     assert done.returncode != 0
     assert "needs Python 3.11 or later" in done.stderr
     assert not (tmp_path / ".venv").exists()
+
+
+def test_the_lesson_extra_is_enough_for_both_lessons(sources, tmp_path):
+    environment = Environment(tmp_path)
+    environment.pip("install", "--refresh-package=cutline", f"{sources['wheel']}[lesson]")
+    command = ("-m", "cutline.lesson", ROOT / "notebooks" / "exercises.ipynb")
+    environment.python(*command, "-o", "exercises.html")
+    assert "Solution 5" in (tmp_path / "exercises.html").read_text("utf-8")
+    environment.python(*command, "--live", "-o", "site")
+    assert (tmp_path / "site" / "files" / "lecture.ipynb").is_file()

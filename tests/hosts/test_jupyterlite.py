@@ -66,7 +66,7 @@ def run(page, code):
     cell = page.locator(".jp-CodeCell").nth(page.locator(".jp-CodeCell").count() - 1)
     cell.locator(".cm-content").fill(code)
     page.keyboard.press("Shift+Enter")
-    output = cell.locator(".jp-OutputArea-output").first
+    output = cell.locator(".jp-OutputArea-output:visible").first
     output.wait_for()
     return output
 
