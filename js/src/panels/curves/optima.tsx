@@ -8,7 +8,6 @@ import type { Frame } from "../../plot/frame";
 import { keptOptimum } from "../../state/best";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
-import { useHost } from "../../state/host";
 import { isBySegment, withMoved } from "../../state/lookup";
 import { useSearch } from "../../state/search";
 import { bestStop } from "../../state/stops";
@@ -22,7 +21,6 @@ export function useOptima() {
   const { scene } = data;
   const decision = useDecision();
   const { trace, isPlain, cuts, segment, of } = decision;
-  const { live } = useHost().kernel;
   return useMemo(() => {
     function find(name: string, isLone: boolean): Optimum | null {
       const kept = isLone && !scene.complete && keptOptimum(data, decision, name)?.threshold;
@@ -34,7 +32,7 @@ export function useOptima() {
       const there = of(data.main, withMoved(cuts, handle, threshold, data.upward));
       const isExact = scene.complete
         ? !there.figure(name).doubt && !(scene.pooling && !isLone)
-        : isLone && live && data.settled && !scene.pooling;
+        : isLone && data.settled && !scene.pooling;
       return { name, threshold, there, is: isExact ? "at" : isKept ? "near" : "shown" };
     }
     // A review band has no say in the gap.
@@ -44,7 +42,7 @@ export function useOptima() {
       isModels,
       profit: data.hasPayoff ? find("profit", isPlain) : null,
     };
-  }, [trace, live]);
+  }, [trace]);
 }
 
 /** Whether a gap is the model's KS. With round cutoffs it may fall short of that. */
