@@ -30,6 +30,7 @@ export interface Scene {
   dropped: number;
   unlabelled: number;
   weighted: boolean;
+  groups: number | null;
   has_amounts: boolean;
   could_have_amounts: boolean;
   resampled: Resampled | null;

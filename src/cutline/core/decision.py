@@ -1,11 +1,13 @@
 """`Decision`: the cuts of a policy, and what they do with each row and with any sample."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from .counts.clusters import design_of_parts
 from .counts.counts import Quantity, Sums
+from .counts.design import Design
 from .direction import Direction
 from .sample import Sample
 from .types import Floats, Ints
@@ -13,6 +15,7 @@ from .types import Floats, Ints
 Zone: TypeAlias = Literal["flagged", "reviewed", "passed"]
 ZONES: tuple[Zone, ...] = ("flagged", "reviewed", "passed")
 """A row's zone is coded as its place here."""
+_BEYOND = np.finfo(np.float64).max
 
 
 def zone_codes(
@@ -52,6 +55,30 @@ class Decision(NamedTuple):
         """The place in `ZONES` of each score in one segment."""
         own = self.of_segment(segment, direction)[0]
         return zone_codes(direction, scores, own, self.review_threshold)
+
+    def design(
+        self, sample: Sample, segments: Mapping[str, Sample], moving: Collection[str] | None = None
+    ) -> Design:
+        """A sample's design effects under cutoffs by segment, which can flag whole clusters.
+
+        They are measured as the cutoffs of the `moving` segments, or of all, move together.
+        """
+        if not (self.thresholds and segments and sample.counts.members):
+            return sample.design
+
+        def moved(name: str, scores: Floats) -> Floats:
+            cut = sample.counts.rounded(self.of_segment(name, sample.direction)[0])
+            if moving is None or name in moving:
+                return scores.astype(np.float64) - float(cut)
+            return np.where(scores < cut, -_BEYOND, _BEYOND)
+
+        return design_of_parts(
+            {
+                s: own._replace(scores=moved(name, own.scores))
+                for s, own in part.counts.members.items()
+            }
+            for name, part in segments.items()
+        )
 
     def sums(
         self,

@@ -46,7 +46,8 @@ class Evaluation(Face):
     `higher_is="positive"` flags a row when `score >= threshold`. With `"negative"`, as for
     scorecard points, a row is flagged when `score < threshold`. With `data=`, any per-row argument
     may be a column name. `payoff` is money per row in each cell, and `payoff_per_amount` money per
-    unit of `amount`.
+    unit of `amount`. `groups` names the rows that belong together, such as one customer's. It
+    changes no count, and every interval and test allows for it.
 
     >>> ev = Evaluation([0, 0, 1, 1, 0], [0.1, 0.3, 0.3, 0.8, 0.6])
     >>> ev.auc
@@ -65,6 +66,7 @@ class Evaluation(Face):
         higher_is: HigherIs = "positive",
         sample_weight: Column = None,
         amount: Column = None,
+        groups: Column = None,
         missing: Missing = "raise",
         classes: Iterable[Any] | None = None,
         logits: bool = False,
@@ -84,6 +86,7 @@ class Evaluation(Face):
             pos_label=pos_label,
             sample_weight=sample_weight,
             amount=amount,
+            groups=groups,
             missing=missing,
             classes=classes,
             logits=logits,
@@ -134,8 +137,8 @@ class Evaluation(Face):
 
         The scores are those of the positive class, or of the negative class with
         `higher_is="negative"`. With `cv`, they are out-of-fold scores of copies of the model.
-        `params` reach each copy's `fit`, as in `cross_val_predict`. `options` are the
-        constructor's keywords.
+        `params` reach each copy's `fit`, as in `cross_val_predict`. `groups` and `options` are the
+        constructor's keywords, and no group is split between folds.
 
         >>> from sklearn.linear_model import LogisticRegression
         >>> X, y = loans["points"].reshape(-1, 1), loans["bad"]
@@ -423,7 +426,7 @@ class Evaluation(Face):
 
     @property
     def auc_variance(self) -> float:
-        """DeLong's variance, linearised when there are weights."""
+        """DeLong's variance, linearised when there are weights. With groups, Obuchowski's."""
         return self._sample.ranks.variance
 
     def auc_interval(

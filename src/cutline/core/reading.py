@@ -56,6 +56,11 @@ def read_sources(
     options["if_swapped"] = swap_hint(next(iter(models)), scores_first)
     if (frame := _as_lazy(data)) is None:
         return read_rows(y_true, models, data=data, sort=sort, **options)
+    if options.pop("groups", None) is not None:
+        raise ValueError(
+            "groups needs single rows, which a lazy frame keeps in its engine. Collect the "
+            "columns that you need first, and pass that frame as data=."
+        )
     from .lazy.frames import read_lazy  # only engines' users pay for this import
 
     return read_lazy(y_true, models, frame, **options)

@@ -9,6 +9,7 @@ import numpy as np
 
 from .checks import check_share
 from .counts.counts import Counts, Quantity, Sums
+from .counts.design import Design
 from .counts.ranks import Ranks
 from .direction import Direction
 from .inputs.grades import check_same_grades, regrading
@@ -50,6 +51,10 @@ class Sample:
         return self.ranks.counts
 
     @property
+    def design(self) -> Design:
+        return self.counts.design
+
+    @property
     def direction(self) -> Direction:
         return self.ranks.direction
 
@@ -63,6 +68,11 @@ class Sample:
         """How many more have a score and no outcome."""
         tally = self.counts.unlabelled
         return 0 if tally is None else round(tally.total("rows"))
+
+    @cached_property
+    def cases(self) -> int:
+        """How many groups have a row with an outcome. Without `groups=`, each row is one."""
+        return self.counts.cases("pos", "neg")
 
     @property
     def base_rate(self) -> float:
@@ -93,6 +103,7 @@ class Sample:
             reweighted=self.scales is not None,
             has_amounts=self.counts.has_amounts,
             has_unlabelled=self.counts.unlabelled is not None,
+            clustered=self.counts.has_clusters,
         )
 
     @cached_property

@@ -52,9 +52,9 @@ def cuts_of(stage: Stage, settings: Mapping[str, Any]) -> Decision:
     return Decision(settings["threshold"], settings["review_threshold"], by_segment)
 
 
-def _with_interval_values(series: Series, sums: Sums) -> Sums:
+def _with_interval_values(stage: Stage, series: Series, sums: Sums) -> Sums:
     if "pos_squares" in sums:
-        sums |= interval_values(series.sample.counts, z_for(0.95))
+        sums |= interval_values(series.sample.counts, z_for(0.95), stage.design_of(series))
     return sums
 
 
@@ -64,7 +64,7 @@ def series_sums(stage: Stage, series: Series, thresholds: Floats) -> Columns:
     quantities = [name for name in stage.quantities if name != "amount" or counts.has_amounts]
     if stage.settings["intervals"] and (series.key == MAIN or series.role == "segment"):
         quantities.append("squares")
-    return _with_interval_values(series, series.sample.sums_at(thresholds, None, quantities))
+    return _with_interval_values(stage, series, series.sample.sums_at(thresholds, None, quantities))
 
 
 def _swapped(stage: Stage, rival: Series, mine: Decision, theirs: Decision) -> Sums:
@@ -96,7 +96,7 @@ def sums_under(
     else:
         sums = cuts.sums(sample, pieces, wanted)
     review = {} if cuts.review_threshold is None else {"review_threshold": cuts.review_threshold}
-    return _with_interval_values(series, sums | swapped | review)
+    return _with_interval_values(stage, series, sums | swapped | review)
 
 
 def sums_today(
@@ -146,7 +146,7 @@ def interval_formulas(stage: Stage, *rates: str) -> tuple[Definitions, Definitio
                 follow(known[tree])
 
         follow(["", *(rate + end for rate in rates for end in ("_low", "_high"))])
-        if not stage.is_weighted:  # then the squares need not be sent
+        if not stage.needs_squares:  # then the squares need not be sent
             ends = ("", "_below", "_below_review")[: 2 + reviewing]
             sides = stage.sample.counts.tallies
             used |= {f"{s}_squares{end}": f"{s}_weight{end}" for s in sides for end in ends}

@@ -192,6 +192,7 @@ def describe(stage: Stage, serial: int, stops: Floats | None = None) -> Scene:
         dropped=stage.headline(lambda live: live.sample.source.dropped),
         unlabelled=sample.unlabelled,
         weighted=counts.weighted,
+        groups=stage.headline(lambda live: live.sample.cases) if counts.has_clusters else None,
         has_amounts=stage.needs_amounts,
         could_have_amounts=counts.has_amounts,
         resampled=resampling.result if resampling else None,

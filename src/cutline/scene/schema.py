@@ -274,6 +274,8 @@ class Scene:
     dropped: int
     unlabelled: int
     weighted: bool
+    groups: int | None
+    """How many groups the rows with an outcome are in, if `groups=` was given."""
     has_amounts: bool
     """Amounts are sent only once a payoff or a metric uses them."""
     could_have_amounts: bool

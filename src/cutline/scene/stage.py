@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.calibration.probabilities import are_probabilities
 from ..core.counts.counts import Quantity
+from ..core.counts.design import Design
 from ..core.counts.steps import multiples, nearest_multiple
 from ..core.decision import Decision
 from ..core.metrics.cells import Shape
@@ -275,6 +276,20 @@ class Stage(Remembering):
         pieces = {name: Series(role, name, part, "part", partition) for name, part in parts.items()}
         return replace(series, pieces=pieces)
 
+    @property
+    def follows_cuts(self) -> bool:
+        """Whether its intervals rest on design effects that were measured at the cutoffs."""
+        has_intervals = self.settings["intervals"] or self.with_role("period")
+        return bool(self.cuts_by_segment and self.sample.shape.clustered and has_intervals)
+
+    def design_of(self, series: Series) -> Design:
+        """A series' design effects under the whole policy."""
+        if not (series.pieces and self.follows_cuts):
+            return series.sample.design
+        decision = Decision(*(self.settings[name] for name in Decision._fields))
+        pieces = {name: piece.sample for name, piece in series.pieces.items()}
+        return self.once((Design, series.key), lambda: decision.design(series.sample, pieces))
+
     def with_role(self, role: str) -> list[Series]:
         return [series for series in self.series if series.role == role]
 
@@ -289,6 +304,11 @@ class Stage(Remembering):
     @property
     def is_weighted(self) -> bool:
         return self.model.sample.counts.weighted
+
+    @property
+    def needs_squares(self) -> bool:
+        """Whether a rate's interval needs more than the counts."""
+        return self.is_weighted or self.model.sample.shape.clustered
 
     def scored(self, series: Series) -> Scored:
         pieces = {name: piece.sample for name, piece in series.pieces.items()}

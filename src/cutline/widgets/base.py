@@ -137,7 +137,7 @@ class ThresholdWidget(LiveWidget):
         >>> X, y = loans["points"].reshape(-1, 1), loans["bad"]
         >>> w = cl.ROCExplorer.from_estimator(LogisticRegression(), X, y, cv=5)
         """
-        scoring = (*keywords.PER_EVALUATION, "higher_is", "response_method", "cv", "groups")
+        scoring = (*keywords.PER_EVALUATION, "higher_is", "response_method", "cv")
         shared = {name: options.pop(name) for name in (*scoring, "params") if name in options}
         shared["data"] = options.get("data")
         if not isinstance(model, Mapping):

@@ -105,13 +105,14 @@ def _holdout_by_model(
     if isinstance(holdout, Mapping) and all(isinstance(v, Evaluation) for v in holdout.values()):
         given = _per_model("holdout", holdout, names)
         return {name: holdout_of(main[name], ev) for name, ev in given.items()}
-    per_row = [options[name] for name in ("sample_weight", "amount") if name in options]
+    per_row = [options[name] for name in ("sample_weight", "amount", "groups") if name in options]
     if not all(
         isinstance(c, str) for c in (y_true, *_by_name("y_score", y_score).values(), *per_row)
     ):
         raise TypeError(
             "holdout must be an Evaluation: cl.Evaluation(y_later, scores_later). It can be a "
-            "frame only when the labels, scores, weights and amounts are given as column names."
+            "frame only when the labels, scores, weights, amounts and groups are given as column "
+            "names."
         )
     try:
         later = _samples(y_true, y_score, holdout, options)

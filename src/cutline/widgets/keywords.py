@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..core.checks import suggestion
 
-PER_EVALUATION = ("pos_label", "sample_weight", "amount", "missing", "classes", "logits")
+PER_EVALUATION = ("pos_label", "sample_weight", "amount", "groups", "missing", "classes", "logits")
 FIXED = (*PER_EVALUATION, "data", "segments", "holdout", "period", "every")
 """The keywords that say what the rows are. They have no trait."""
 
@@ -14,6 +14,8 @@ _OTHER_WORDS = {
     "cost": "payoff",
     "costs": "payoff",
     "weights": "sample_weight",
+    "cluster": "groups",
+    "clusters": "groups",
 }
 
 

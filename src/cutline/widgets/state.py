@@ -74,6 +74,7 @@ class Plan:
         restages = any(self.declared[name].restages or name in followed for name in changes)
         # A goal needs a new scene only if the page has no amounts to count its limits with.
         restages |= any(map(uses_amounts, names_limited(changes.get("goal"))))
+        restages |= self.stage.follows_cuts and not changes.keys().isdisjoint(CUT_NAMES)
         drawn_for = _other_classes if self.stage.model.is_class else _own_cutoffs
         if restages or drawn_for(settings) != drawn_for(self.settings):
             return replace(self, settings=settings, stage=self.stage.changed(settings, model))

@@ -57,7 +57,8 @@ def _declares_order(sample: Sample, column: Column, data: Any) -> bool:
 
 
 def _as_one_group(grade: Sample) -> Groups:
-    return Groups.cut_at(of_positive_class(grade), [])
+    counts = of_positive_class(grade)
+    return Groups.cut_at(counts, []).with_effects(counts)
 
 
 def named_grades(grades: Mapping[str, Sample]) -> Binned:
@@ -75,7 +76,10 @@ def merged_grades(grades: Binned, starts: Ints) -> Binned:
     highest = np.maximum.reduceat(groups.highest, starts)
     runs = np.split(names, starts[1:])
     labels = [run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs]
-    return Binned({"grade": labels}, Groups(weight, rows, squares, lowest, highest, predicted))
+    effect = np.maximum.reduceat(groups.effect, starts)
+    return Binned(
+        {"grade": labels}, Groups(weight, rows, squares, lowest, highest, predicted, effect)
+    )
 
 
 def grades_by_probability(counts: Counts) -> Binned:
@@ -89,7 +93,7 @@ def grades_by_probability(counts: Counts) -> Binned:
 
 def backtest_table(counts: Counts, grades: Binned, level: float) -> Table:
     """A row for each grade, and a last one for the portfolio."""
-    parts = [grades, Binned({"grade": [PORTFOLIO]}, Groups.cut_at(counts, []))]
+    parts = [grades, Binned({"grade": [PORTFOLIO]}, Groups.cut_at(counts, []).with_effects(counts))]
     tables = [reliability_table(counts, part, level) for part in parts]
     columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[1]}
     trials = [Trials.of(counts, part.groups) for part in parts]

@@ -8,7 +8,7 @@ import numpy as np
 from ..counts.counts import Counts
 from ..counts.groups import Groups
 from ..types import Floats
-from .weights import cautious_weights, effective_rows
+from .weights import cautious_weights, effective_rows, tested_together
 
 _ENOUGH_FOR_CHI_SQUARED = 5
 """Expected rows of the rarer class in a group."""
@@ -102,6 +102,7 @@ class HosmerLemeshow(NamedTuple):
 def hosmer_lemeshow(counts: Counts, groups: Groups) -> HosmerLemeshow:
     from scipy.special import chdtrc, chdtri
 
+    groups = tested_together(counts, groups)
     predicted, observed = groups.predicted, groups.observed
     gap, spread = observed - predicted, predicted * (1 - predicted)
     # A group that is certain and right could not have come out otherwise, so it tests nothing.

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..counts.clusters import Clusters
 from ..counts.counts import Counts, Tally
 from ..counts.sorting import run_edges
-from ..types import Floats, Ints
+from ..types import Floats, Ints, Mask
 
 _MOST_ROWS_SHUFFLED = 20_000_000
 
@@ -54,9 +55,30 @@ class _DistinctRows(NamedTuple):
         return Tally(self.scores[used], rows * each, None, rows, rows * each**2)
 
 
+def _some_rows(tally: Tally, which: Mask) -> Tally:
+    weights = None if tally.weights is None else tally.weights[which]
+    codes = None if tally.clusters is None else tally.clusters[which]
+    return Tally(tally.values[which], weights, clusters=codes)
+
+
+def _cluster_folds(
+    counts: Counts, design: Clusters, fold: Ints, folds: int
+) -> Iterator[tuple[Counts, Counts]]:
+    pos, neg = (fold[side.codes] for side in design.classes)
+    for turn in range(folds):
+        others = Counts(_some_rows(counts.pos, pos != turn), _some_rows(counts.neg, neg != turn))
+        yield (
+            others,
+            Counts(_some_rows(counts.pos, pos == turn), _some_rows(counts.neg, neg == turn)),
+        )
+
+
 def stratified_folds(counts: Counts, folds: int, seed: int) -> Iterator[tuple[Counts, Counts]]:
-    """For each fold, the other folds' rows and then its own."""
+    """For each fold, the other folds' rows and then its own. No cluster is split."""
     rng = np.random.default_rng(seed)
+    if isinstance(design := counts.design, Clusters):
+        yield from _cluster_folds(counts, design, design.folds(folds, rng), folds)
+        return
     pos, neg = (_DistinctRows.of(tally, counts.weighted) for tally in counts.sides.values())
     for pos_hand, neg_hand in zip(pos.deal(folds, rng), neg.deal(folds, rng), strict=True):
         others = Counts(pos.tally(pos.rows - pos_hand), neg.tally(neg.rows - neg_hand))

@@ -52,7 +52,7 @@ def _clipped(counts: Counts) -> Counts:
         means = None if tally.means is None else tally.means.clip(0, 1)
         return replace(tally, scores=tally.scores.clip(0, 1), means=means)
 
-    return Counts(clip(counts.pos), clip(counts.neg))
+    return Counts(clip(counts.pos), clip(counts.neg), given_design=counts.given_design)
 
 
 def of_positive_class(sample: Sample) -> Counts:
@@ -68,7 +68,10 @@ def of_positive_class(sample: Sample) -> Counts:
         )
         scores = 1 - tally.scores[::-1].astype(np.float64)
         means = None if tally.means is None else 1 - tally.values[::-1]
-        return Tally(scores, weights if counts.weighted else rows, None, rows, squares, means)
+        codes = None if tally.clusters is None else tally.clusters[::-1]
+        return Tally(
+            scores, weights if counts.weighted else rows, None, rows, squares, means, codes
+        )
 
     return Counts(complement(counts.pos), complement(counts.neg))
 

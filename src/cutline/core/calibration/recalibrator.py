@@ -61,6 +61,7 @@ class Recalibrator(BaseEstimator):  # type: ignore[misc]
         *,
         data: Any = None,
         pos_label: Any = None,
+        groups: Column = None,
     ) -> Self:
         """Scores come first, as X does in scikit-learn. `pos_label` overrides the constructor's."""
         (sample,) = read_samples(
@@ -69,6 +70,7 @@ class Recalibrator(BaseEstimator):  # type: ignore[misc]
             data=data,
             pos_label=self.pos_label if pos_label is None else pos_label,
             sample_weight=sample_weight,
+            groups=groups,
             missing=self.missing,
             classes=self.classes,
             logits=self.logits,

@@ -33,14 +33,14 @@ def into_bins(counts: Counts, bins: CountOrEdges, strategy: Strategy) -> Binned:
     else:
         count = check_count("bins", bins, MAX_BINS)
         if strategy == "grades":
-            groups = Groups.cut_at(counts, _distinct(counts)[1:])
+            groups = Groups.cut_at(counts, _distinct(counts)[1:]).with_effects(counts)
             return Binned({"lower": groups.lowest, "upper": groups.highest}, groups)
         uniform = strategy == "uniform"
         edges = np.arange(1, count) / count if uniform else quantile_edges(counts, count)
     groups = Groups.within(counts, np.concatenate([[-np.inf], edges, [np.inf]]))
     used = groups.total > 0
     limits = {"lower": np.append(0.0, edges)[used], "upper": np.append(edges, 1.0)[used]}
-    return Binned(limits, groups.take(used))
+    return Binned(limits, groups.take(used).with_effects(counts))
 
 
 def _given_edges(bins: Any) -> Floats:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from ..checks import check_choice, check_count
+from ..counts.clusters import Clusters
 from ..counts.counts import Counts, Quantity, Tally
 from ..counts.groups import Entries
 from ..counts.ranks import ROUNDING, Ranks
@@ -17,7 +18,7 @@ from ..inputs.source import Frequencies
 from ..progress import Job
 from ..sample import Sample, face_of, sample_of
 from ..table import Table, readable
-from ..types import Floats
+from ..types import Floats, Ints
 from .figures import Figures
 from .folds import stratified_folds
 from .maps import MAPS, Map, Method, apply_map, fit_map
@@ -104,6 +105,14 @@ def _check_cross_fitting(sample: Sample, folds: int) -> None:
                 f"and the {name} class has {rows:.0f}. Use more rows or fewer folds, or pass a "
                 "separate sample as fit_on=."
             )
+    if isinstance(design := sample.design, Clusters):
+        fewest = min(map(np.count_nonzero, design.sizes))
+        if fewest < folds:
+            raise ValueError(
+                f"Too few groups to cross-fit: folds={folds} needs each class in at least {folds} "
+                f"groups, and one class is in {fewest}. Use fewer folds, or pass a separate sample "
+                "as fit_on=."
+            )
 
 
 def _check_separate_sample(sample: Sample, fit_on: Sample) -> None:
@@ -129,16 +138,22 @@ class _HeldOut(NamedTuple):
     weight: Floats
     rows: Floats
     squares: Floats
+    clusters: Ints
+    """Each entry's, or -1 where the rows are separate cases."""
 
     @classmethod
     def of(cls, tally: Tally, fitted: Map, direction: Direction) -> "_HeldOut":
         quantities: tuple[Quantity, ...] = ("weight", "rows", "squares")
-        weight, rows, squares = (Entries.of(tally, quantity) for quantity in quantities)
-        scores = weight.values
+        if tally.clusters is None:
+            entries = [Entries.of(tally, quantity) for quantity in quantities]
+            scores, (weight, rows, squares) = entries[0].values, (own.weights for own in entries)
+            clusters = np.full(len(scores), -1)
+        else:  # equal scores stay apart, since they may be of different clusters
+            scores, rows, clusters = tally.values, np.ones(len(tally.scores)), tally.clusters
+            weight = rows if tally.weights is None else tally.weights
+            squares = weight**2
         raw = direction.either(scores, 1 - scores).clip(0, 1)
-        return cls(
-            raw, apply_map(fitted, scores), weight.weights, rows.weights, squares.weights
-        ).sorted()
+        return cls(raw, apply_map(fitted, scores), weight, rows, squares, clusters).sorted()
 
     @classmethod
     def joined(cls, parts: Sequence["_HeldOut"]) -> "_HeldOut":
@@ -146,12 +161,18 @@ class _HeldOut(NamedTuple):
 
     def sorted(self) -> "_HeldOut":
         order = np.argsort(self.new, kind="stable")
-        return _HeldOut(*(column[order] for column in self))
+        return _HeldOut._make(column[order] for column in self)
 
-    def tally(self, weighted: bool) -> Tally:
-        return Tally(
-            self.new, self.weight if weighted else self.rows, None, self.rows, self.squares
+    def tally(self, weighted: bool, clustered: bool = False) -> Tally:
+        weights, clusters = (
+            self.weight if weighted else self.rows,
+            self.clusters if clustered else None,
         )
+        return Tally(self.new, weights, None, self.rows, self.squares, clusters=clusters)
+
+    def changes(self, outcome: int) -> Floats:
+        """In each entry's squared error."""
+        return (outcome - self.new) ** 2 - (outcome - self.raw) ** 2
 
 
 def _run(
@@ -182,10 +203,13 @@ def _run(
 
     pos, neg = map(_HeldOut.joined, zip(*held, strict=True))
     yield (stages - 0.5) / stages
-    held_out = Frequencies(Counts(pos.tally(weighted), neg.tally(weighted)))
-    after = face_of(type(before), Sample.of(held_out, UPWARD))
-    change, error = after.brier - before.brier, _standard_error(pos, neg)
-    moved = abs(change) > 2 * max(error, _error_if_level(pos, neg)) + ROUNDING * before.brier
+    tallies = (side.tally(weighted, isinstance(counts.design, Clusters)) for side in (pos, neg))
+    held_out = Counts(*tallies, given_design=counts.given_design)
+    after = face_of(type(before), Sample.of(Frequencies(held_out), UPWARD))
+    stretch = math.sqrt(held_out.design.of_mean(lambda: (pos.changes(1), neg.changes(0))).at())
+    change, error = after.brier - before.brier, stretch * _standard_error(pos, neg)
+    reach = 2 * max(error, stretch * _error_if_level(pos, neg))
+    moved = abs(change) > reach + ROUNDING * before.brier
     return Repair(
         method=method,
         after=after,
@@ -206,7 +230,7 @@ def _gini(counts: Counts, direction: Direction) -> float:
 
 def _standard_error(pos: _HeldOut, neg: _HeldOut) -> float:
     """Linearised, of the weighted mean of each row's change in squared error."""
-    changes = np.concatenate([(1 - pos.new) ** 2 - (1 - pos.raw) ** 2, neg.new**2 - neg.raw**2])
+    changes = np.append(pos.changes(1), neg.changes(0))
     weights, squares = np.append(pos.weight, neg.weight), np.append(pos.squares, neg.squares)
     total = float(weights.sum())
     residuals = changes - dot(weights, changes) / total

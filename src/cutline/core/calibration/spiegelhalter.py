@@ -28,7 +28,9 @@ def spiegelhalter(counts: Counts, entries: tuple[Entries, Entries], impossible: 
         variance = max(variance, _if_weights_ignore_outcomes(counts, squares))
     if variance <= 0:
         return math.inf if impossible else math.nan
-    return excess / math.sqrt(variance)
+    hit, miss = counts.pos.values, counts.neg.values
+    effect = counts.design.of_mean(lambda: ((1 - hit) * (1 - 2 * hit), -miss * (1 - 2 * miss)))
+    return excess / math.sqrt(variance * effect.at())
 
 
 def _typical_weight(entries: Entries, squares: Entries, outcome: int) -> float:

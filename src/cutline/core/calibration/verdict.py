@@ -10,7 +10,7 @@ from ..types import Floats, Mask
 from .chance import Trials, error_by_chance
 from .logistic import fit_line, overlap
 from .reliability import calibration_error, quantile_edges
-from .weights import IF_COUNTS, look_like_counts
+from .weights import IF_COUNTS, look_like_counts, tested_together
 
 LEVEL = 0.05
 CLOSE = 0.1
@@ -95,7 +95,7 @@ def judge(counts: Counts, certain_and_wrong: bool) -> CalibrationTest:
 def _groups(counts: Counts, edges: Floats) -> Groups:
     """Cut between entries, so that an engine is asked nothing."""
     groups = Groups.cut_at(counts, edges)
-    return groups.take(groups.total > 0)
+    return tested_together(counts, groups.take(groups.total > 0))
 
 
 def _evidence(trials: Trials, predicted: Floats, hits: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""How many unweighted rows a group of weighted ones is worth."""
+"""How many separate, unweighted rows a group is worth."""
 
 import math
 
@@ -39,12 +39,26 @@ def look_like_counts(counts: Counts) -> bool:
     return bool(once_each and 2 * paired.sum() > len(paired))
 
 
+def tested_together(counts: Counts, groups: Groups) -> Groups:
+    """For a test that adds groups up. A cluster that lies in several of them moves them all.
+
+    So none is taken to have a smaller design effect than the overall level has, or the slope.
+    """
+    if not counts.design.clustered:
+        return groups
+    pos, neg = counts.pos.values, counts.neg.values
+    centre = float(np.average(groups.predicted, weights=groups.total))
+    level = Groups.cut_at(counts, []).with_effects(counts).effect
+    slope = counts.design.of_mean(lambda: ((1 - pos) * (pos - centre), -neg * (neg - centre))).at()
+    return groups._replace(effect=np.maximum(groups.effect, max(float(level[0]), slope)))
+
+
 def effective_rows(counts: Counts, groups: Groups, rate: Floats) -> Floats:
     """The n for which rate * (1 - rate) / n is the linearised variance of each observed rate."""
     if not counts.weighted:
-        return groups.total
+        return groups.total / groups.effect
     pos, neg = (_blend(groups, side, _likely(counts, groups, side)) for side in (0, 1))
-    return groups.total / (pos * (1 - rate) + neg * rate)
+    return groups.total / (pos * (1 - rate) + neg * rate) / groups.effect
 
 
 def cautious_weights(counts: Counts, groups: Groups) -> Floats:
@@ -53,10 +67,10 @@ def cautious_weights(counts: Counts, groups: Groups) -> Floats:
     One heavy row never counts as several, and a few light ones do not make their class light.
     """
     if not counts.weighted:
-        return np.ones_like(groups.weight)
+        return np.ones_like(groups.weight) * groups.effect
     own, ratio = _typical(groups), class_ratio(groups)
     blends = [_blend(groups, 0, own[1] * ratio), _blend(groups, 1, own[0] / ratio)]
-    return np.maximum(blends, [_filled_in(groups.predicted, side) for side in own])
+    return np.maximum(blends, [_filled_in(groups.predicted, side) for side in own]) * groups.effect
 
 
 def _filled_in(predicted: Floats, typical: Floats) -> Floats:

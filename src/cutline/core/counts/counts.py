@@ -9,7 +9,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..types import Floats, Ints
+from .clusters import Clusters, Members, renumbered
 from .decimals import shortest_between
+from .design import Design
 from .sorting import count_below, run_edges
 from .totals import BlockTotals, running_total
 
@@ -35,6 +37,8 @@ class Tally:
     squares: Floats | None = None
     means: Floats | None = None
     """The weighted mean score, where an entry is a bin that starts at its `scores` value."""
+    clusters: Ints | None = None
+    """Each row's cluster, if `groups=` was given. An entry is then one row."""
     _running: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -105,7 +109,16 @@ class Counts:
     binned = False
     """Whether entries are bins of unequal scores, which makes the ranking figures approximate."""
 
-    def __init__(self, pos: Tally, neg: Tally, unlabelled: Tally | None = None):
+    def __init__(
+        self,
+        pos: Tally,
+        neg: Tally,
+        unlabelled: Tally | None = None,
+        *,
+        given_design: Design | None = None,
+    ):
+        """`given_design` stands in for the clusters of rows that have been pooled."""
+        self.given_design = given_design
         self.pos, self.neg, self.unlabelled = pos, neg, unlabelled
         self.sides = {"pos": pos, "neg": neg}
         self.tallies = self.sides if unlabelled is None else self.sides | {"unlabelled": unlabelled}
@@ -124,7 +137,42 @@ class Counts:
     @property
     def labelled(self) -> "Counts":
         """Only the rows that have an outcome."""
-        return self if self.unlabelled is None else Counts(self.pos, self.neg)
+        return (
+            self
+            if self.unlabelled is None
+            else Counts(self.pos, self.neg, given_design=self.given_design)
+        )
+
+    @property
+    def has_clusters(self) -> bool:
+        """Whether `groups=` was given, even if no two of these rows share a group."""
+        return self.pos.clusters is not None or self.given_design is not None
+
+    @property
+    def members(self) -> dict[str, Members]:
+        """Each side's rows with their clusters. Empty without `groups=`."""
+        sides = {"pos": self.pos, "neg": self.neg, "unlabelled": self.unlabelled}
+        return {
+            side: Members(tally.scores, tally.weights, tally.clusters)
+            for side, tally in sides.items()
+            if tally is not None and tally.clusters is not None
+        }
+
+    @cached_property
+    def design(self) -> Design:
+        """Which rows belong together, and what that does to the variance of any figure."""
+        if members := self.members:
+            return Clusters.design_of(members)
+        return self.given_design or Design()
+
+    def cases(self, *sides: str) -> int:
+        """How many separate cases the rows of these sides are: clusters, or else the rows."""
+        if members := self.members:
+            codes = [members[side].codes for side in sides if side in members]
+            return renumbered(np.concatenate(codes))[1]
+        return round(
+            sum(self.tallies[side].total("rows") for side in sides if side in self.tallies)
+        )
 
     @cached_property
     def span(self) -> tuple[float, float]:

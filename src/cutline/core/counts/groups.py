@@ -10,6 +10,8 @@ from .counts import Counts, Quantity, Sums, Tally
 from .sorting import chunks, run_edges
 
 _SUMMED: tuple[Quantity, ...] = ("weight", "rows", "squares", "score")
+_Z_OF_A_TEST = 2.5
+"""Groups are tested several at a time, so each test lies further out than an interval's end."""
 
 
 class Entries(NamedTuple):
@@ -38,6 +40,8 @@ class Groups(NamedTuple):
     highest: Floats
     predicted: Floats
     """The weighted mean score."""
+    effect: Floats
+    """The design effect on the gap between observed and predicted. 1 until `with_effects`."""
 
     @classmethod
     def _of_sums(cls, sums: Sums, lowest: Floats, highest: Floats) -> "Groups":
@@ -48,7 +52,7 @@ class Groups(NamedTuple):
         total = weight.sum(axis=0)
         # Clipping undoes rounding, so that a group of equal scores has exactly that mean.
         mean = np.clip(score.sum(axis=0) / np.where(total, total, 1), lowest, highest)
-        return cls(weight, rows, squares, lowest, highest, mean)
+        return cls(weight, rows, squares, lowest, highest, mean, np.ones(len(mean)))
 
     @classmethod
     def between(cls, counts: Counts, pos_edges: Ints, neg_edges: Ints) -> "Groups":
@@ -79,6 +83,14 @@ class Groups(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["Groups"]) -> "Groups":
         return cls(*(np.concatenate(columns, axis=-1) for columns in zip(*parts, strict=True)))
+
+    def with_effects(self, counts: Counts) -> "Groups":
+        """For groups that hold all the rows of `counts`, in order of score."""
+        if not counts.design.clustered:
+            return self
+        edges = (np.append(0, rows.cumsum()).round().astype(np.intp) for rows in self.rows)
+        found = counts.design.of_bins(lambda: (1 - counts.pos.values, -counts.neg.values), *edges)
+        return self._replace(effect=found.at(_Z_OF_A_TEST))
 
     def take(self, which: Any) -> "Groups":
         return Groups(*(column[..., which] for column in self))

@@ -9,6 +9,7 @@ import numpy as np
 from ..direction import Direction
 from ..types import Floats
 from .counts import Counts, Sums, Tally
+from .design import Effect
 from .sorting import chunks, dot
 
 ROUNDING = 1e-13
@@ -64,8 +65,26 @@ class Ranks:
         return (concordant + tied / 2) / sum(self.pairs) if self.defined else math.nan
 
     @cached_property
+    def _under_design(self) -> tuple[float, Effect]:
+        if not self.defined:
+            return math.nan, Effect()
+        return self.counts.design.of_ranking(
+            lambda: (self.placements(True), self.placements(False)), self.row_variance
+        )
+
+    @property
     def variance(self) -> float:
-        """DeLong's variance of the AUC."""
+        """Of the AUC: DeLong's, or Obuchowski's where the rows come in clusters."""
+        return self._under_design[0]
+
+    @property
+    def effect(self) -> Effect:
+        """The design effect on the AUC."""
+        return self._under_design[1]
+
+    @cached_property
+    def row_variance(self) -> float:
+        """DeLong's variance of the AUC, which takes each row for a separate case."""
         if not self.defined:
             return math.nan
         pos, neg, steps = self.counts.pos, self.counts.neg, self.counts.steps

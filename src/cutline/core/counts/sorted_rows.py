@@ -22,7 +22,12 @@ class SortedRows(NamedTuple):
 
     @classmethod
     def of(
-        cls, positive: Mask, scores: Floats, weights: Floats | None, amounts: Floats | None
+        cls,
+        positive: Mask,
+        scores: Floats,
+        weights: Floats | None,
+        amounts: Floats | None,
+        clusters: Ints | None = None,
     ) -> "SortedRows":
         classes, positives = [positive, ~positive], int(np.count_nonzero(positive))
         smaller = min(positives, len(positive) - positives)
@@ -33,9 +38,10 @@ class SortedRows(NamedTuple):
             own, money = (None if a is None else carried.pop(0) for a in (weights, amounts))
             if own is not None and money is not None:
                 money *= own
-            return Tally(ascending, own, money), order
+            codes = None if clusters is None else clusters.take(order)
+            return Tally(ascending, own, money, clusters=codes), order
 
-        if given:
+        if given or clusters is not None:
             tallies, orders = zip(
                 *each_of_two(with_order, classes, _ORDER_COST * smaller), strict=True
             )

@@ -65,8 +65,6 @@ def _scores(
     if folding.cv is not None:
         folded = finish(out_of_fold(model, X, y, folding, score), "Cross-validating")
         return folded.scores, folded
-    if folding.groups is not None:
-        raise ValueError("groups keeps rows together in folds, so it needs cv=, such as cv=5.")
     if folding.params:
         raise ValueError("params reaches the fit of each fold, so it needs cv=, such as cv=5.")
     return score(model, X), None
@@ -161,6 +159,7 @@ def scored_class_samples(
     models.check_classifier(model, fitted=cv is None)
     y = resolve_many("y", y, options.get("data"))
     folding = Folding(cv, resolve("groups", groups, options.get("data")), params)
+    options["groups"] = folding.groups
     scores, options, marked = _class_scores(
         model, X, y, direction, response_method, folding, options
     )
@@ -185,6 +184,7 @@ def scored_sample(
     models.check_classifier(model, fitted=cv is None)
     given, y = y, resolve_many("y", y, options.get("data"))
     folding = Folding(cv, resolve("groups", groups, options.get("data")), params)
+    options["groups"] = folding.groups
     picks_one = cv is None and options.get("pos_label") is not None
     if predicts_many(model if cv is None else None, y) and (picks_one or _has_many(y)):
         scores, options, marked = _class_scores(

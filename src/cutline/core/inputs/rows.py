@@ -48,6 +48,8 @@ class Rows:
     """A column of `data` and its fingerprint, which tell of a change if the scores cannot."""
     unlabelled: "Rows | None" = None
     """The rows with a score and no outcome, if they are kept. None of them is `positive`."""
+    clusters: Ints | None = None
+    """A number for each row's group, if `groups=` was given."""
 
     held: SortedRows | None = field(default=None, init=False, repr=False)
     """The sort that `detached` made. A changed copy starts without it."""
@@ -70,11 +72,14 @@ class Rows:
             scores=self.scores[positions],
             weights=None if self.weights is None else self.weights[positions],
             amounts=None if self.amounts is None else self.amounts[positions],
+            clusters=None if self.clusters is None else self.clusters[positions],
             kept=positions if self.kept is None else self.kept[positions],
         )
 
     def _sorted(self) -> SortedRows:
-        return self.held or SortedRows.of(self.positive, self.scores, self.weights, self.amounts)
+        return self.held or SortedRows.of(
+            self.positive, self.scores, self.weights, self.amounts, self.clusters
+        )
 
     def counts(self) -> Counts:
         pos, neg = self._sorted().tallies

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..types import Column, Floats, Ints, Mask, Missing
+from .clusters import read_clusters
 from .containers.alignment import check_indexes, check_lengths, check_not_negative, find_incomplete
 from .containers.columns import as_numbers, find_missing, pandas_index, resolve
 from .labels import Classes
@@ -52,6 +53,7 @@ def find_usable(
     data: Any,
     sample_weight: Column = None,
     amount: Column = None,
+    groups: Column = None,
     missing: Missing = "raise",
 ) -> Usable:
     extras = {"sample_weight": sample_weight, "amount": amount}
@@ -59,10 +61,17 @@ def find_usable(
     numbers: dict[str, Floats]
     numbers = {a: as_numbers(a, c).astype(np.float64, copy=False) for a, c in extras.items()}
     numbers = {**scores, **numbers}
-    check_lengths({"y_true": given} | {a: values.shape[-1] for a, values in numbers.items()})
+    lengths = {"y_true": given} | {a: values.shape[-1] for a, values in numbers.items()}
+    clusters = no_cluster = None
+    if groups is not None:
+        extras["groups"] = resolve("groups", groups, data)
+        clusters, no_cluster = read_clusters(extras["groups"])
+        lengths["groups"] = len(clusters)
+    check_lengths(lengths)
     indexes = {a: pandas_index(column) for a, column in {**columns, **extras}.items()}
     check_indexes(indexes)
     absent = {argument: find_missing(argument, values) for argument, values in numbers.items()}
+    absent["groups"] = no_cluster
     weights, amounts = numbers.get("sample_weight"), numbers.get("amount")
     waiting = no_label if missing == "keep_unlabelled" else None
     if waiting is not None and amounts is not None and (no_amount := absent["amount"]) is not None:
@@ -82,9 +91,9 @@ def find_usable(
         if amounts is not None and kept is None:
             own[1] = amounts.copy()  # once for all models, since no sort gives them back
         index = next((index for index in indexes.values() if index is not None), None)
-        return Rows(
-            np.empty(0, bool), np.empty(0), own[0], own[1], Classes(), given, kept, dropped, index
-        )
+        codes = clusters if clusters is None or kept is None else clusters[kept]
+        empty = np.empty(0, bool), np.empty(0)
+        return Rows(*empty, own[0], own[1], Classes(), given, kept, dropped, index, clusters=codes)
 
     unlabelled = None
     if waiting is not None:

@@ -36,6 +36,7 @@ class Shape(NamedTuple):
     reviewing: bool = False
     """If so, `pos_weight_below_review` and the like are the sums below the review threshold."""
     has_unlabelled: bool = False
+    clustered: bool = False
 
     @property
     def cells(self) -> tuple[str, ...]:

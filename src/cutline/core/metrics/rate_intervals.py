@@ -1,11 +1,13 @@
 """Intervals on the rates, as formulas, so that they follow a drag."""
 
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial, reduce
+from typing import NamedTuple, TypeAlias
 
 from ..counts.counts import Counts
+from ..counts.design import Design
 from .catalog import ALL_METRICS, cell_sum
 from .cells import Shape
+from .design_effects import effect_definitions, effect_on, effect_values
 from .formulas import Symbol, Tree, apply
 
 _STRATA = {
@@ -14,6 +16,9 @@ _STRATA = {
     "unlabelled": ("flagged_unlabelled", "approved_unlabelled", "reviewed_unlabelled"),
 }
 _UNSEEN_ROWS = 4
+
+Split: TypeAlias = tuple[list[str], list[str]]
+"""The cells that count in a share, and the others that it is out of."""
 
 
 class Estimate(NamedTuple):
@@ -38,9 +43,11 @@ class _Intervals:
     """Collects named formulas, so that the rates share the parts they have in common."""
 
     def __init__(self, shape: Shape):
-        self.absent = shape.absent
+        self.shape, self.absent = shape, shape.absent
         self.strata = [cells for cells in map(self.present, _STRATA.values()) if cells]
         self.named: dict[str, Tree] = {"weight_spread": 1.0}
+        if shape.clustered:
+            self.named |= effect_definitions(shape)
 
     def present(self, cells: tuple[str, ...] | list[str]) -> list[str]:
         return sorted(cell for cell in cells if cell not in self.absent)
@@ -68,11 +75,19 @@ class _Intervals:
         mixed = (cell_sum(listed, "_squares") + added * heavy) / (cell_sum(listed) + added)
         return apply("otherwise", apply("maximum", own, mixed), apply("otherwise", of_kin, of_all))
 
-    def wilson(self, name: str, rate: Symbol, hits: list[str], misses: list[str]) -> Estimate:
-        """Wilson's interval, on the sample size that the rate's linearised variance implies."""
+    def wilson(
+        self, name: str, rate: Symbol, hits: list[str], misses: list[str], *within: Split
+    ) -> Estimate:
+        """Wilson's interval, on the sample size that the rate's linearised variance implies.
+
+        A rate that is a term of another share takes that one's design effect, if it is larger.
+        """
         cells, z = hits + misses, Symbol("z")
         weight = self.cautious_weight(hits, cells) * (1 - rate)
         weight += self.cautious_weight(misses, cells) * rate
+        if self.shape.clustered:
+            effects = (effect_on(*split, self.shape) for split in ((hits, misses), *within))
+            weight *= reduce(partial(apply, "maximum"), effects)
         slack = self.name(f"{name}_slack", z * z * weight / cell_sum(" ".join(cells)))
         half = self.name(f"{name}_half", apply("sqrt", slack * (rate * (1 - rate) + slack / 4)))
         low, high = ((rate + slack / 2 + reach) / (1 + slack) for reach in (-half, half))
@@ -84,11 +99,15 @@ class _Intervals:
             self.name(f"{name}_high", apply("minimum", high, 1)),
         )
 
-    def weight_in(self, cells: list[str], stratum: list[str]) -> Estimate:
+    def weight_in(self, cells: list[str], stratum: list[str], *within: Split) -> Estimate:
         """The weight of some of a stratum's cells, when the stratum's own total is fixed."""
         name, total = f"share_of_{'_'.join(cells)}", cell_sum(" ".join(stratum))
+        if within and self.shape.clustered:
+            name += f"_in_{'_'.join(within[0][0])}"
         rate = self.name(name, cell_sum(" ".join(cells)) / total)
-        share = self.wilson(name, rate, cells, [cell for cell in stratum if cell not in cells])
+        share = self.wilson(
+            name, rate, cells, [cell for cell in stratum if cell not in cells], *within
+        )
         return Estimate(*(end * total for end in share))
 
     def with_fixed_classes(self, name: str, hits: list[str], misses: list[str]) -> None:
@@ -109,7 +128,7 @@ class _Intervals:
             undefined = 0 * rate
             self.bound(name, low / (1 + low) + undefined, 1 / (1 + high) + undefined)
         elif parts := [
-            self.weight_in(inside, stratum)
+            self.weight_in(inside, stratum, (hits, misses))
             for stratum in strata
             if 0 < len(inside := [cell for cell in stratum if cell in hits]) < len(stratum)
         ]:
@@ -124,7 +143,7 @@ def _root_of_squares(reaches: list[Symbol]) -> Symbol:
     return apply("sqrt", sum(others, first))
 
 
-def interval_values(counts: Counts, z: float) -> dict[str, float]:
+def interval_values(counts: Counts, z: float, design: Design | None = None) -> dict[str, float]:
     """What the formulas need beside the sums of weights and of their squares.
 
     Where weights vary within one class, the other may by chance lack its heavy rows.
@@ -135,7 +154,8 @@ def interval_values(counts: Counts, z: float) -> dict[str, float]:
         for tally in (counts.pos, counts.neg)
         if tally.total("squares")
     ]
-    return {"z": z, "weight_spread": max([1.0, *effects]) ** 2}
+    values = {"z": z, "weight_spread": max([1.0, *effects]) ** 2}
+    return values | effect_values(design or counts.design, z) if counts.has_clusters else values
 
 
 @cache

@@ -1,4 +1,7 @@
-"""The stratified bootstrap. It resamples counts between fixed cuts, and never sorts again."""
+"""The stratified bootstrap. It resamples counts between fixed cuts, and never sorts again.
+
+Where the rows come in clusters, whole clusters are drawn.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -6,15 +9,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..checks import MAX_RESAMPLES, check_count, check_share
-from ..counts.counts import Counts, Quantity, Sums
+from ..counts.clusters import Clusters
+from ..counts.counts import Quantity, Sums, Tally
 from ..counts.cuts import spread_cuts
+from ..counts.design import Effect, Share
 from ..counts.ranks import ROUNDING
 from ..metrics.formulas import Tree
 from ..progress import Job
 from ..sample import Sample
 from ..table import Table
 from ..types import Floats, Ints
-from .resampler import Resampler
+from .normal import two_sided_p, z_for
+from .resampler import ClusterResampler, Resampler
 from .sizes import effective_rows
 
 _VALUES_PER_BATCH = 1 << 16
@@ -33,29 +39,44 @@ class Plan(NamedTuple):
             check_count("resamples", resamples, MAX_RESAMPLES), seed, check_share("level", level)
         )
 
+    def allowing_for(self, sample: Sample) -> "Plan":
+        """Resamples of a few clusters vary too little, so more of them are kept (Hesterberg)."""
+        if not isinstance(design := sample.design, Clusters):
+            return self
+        z, freedom = z_for(self.level), max(design.freedom, 1)
+        stretch = Effect(1 + 1 / freedom, freedom, np.inf).at(z)
+        return self._replace(level=1 - two_sided_p(z * float(np.sqrt(stretch))))
+
     def bounds(self, draws: Floats, method: Any = "linear") -> Any:
         tail = (1 - self.level) / 2
         return np.quantile(draws, [tail, 1 - tail], axis=0, method=method)
 
 
 def _resamples(
-    counts: Counts, edges: Mapping[str, Ints], quantities: tuple[Quantity, ...], plan: Plan
+    sample: Sample, edges: Mapping[str, Ints], quantities: tuple[Quantity, ...], plan: Plan
 ) -> Iterator[Sums]:
     """Batches of resampled sums of each tally in `edges`, one resample a row."""
-    with_amounts = "amount" in quantities
-    strata = {
-        side: Resampler(counts.tallies[side], places, with_amounts)
-        for side, places in edges.items()
-    }
-    rng = np.random.default_rng(plan.seed)
-    most = max(1, _VALUES_PER_BATCH // sum(len(places) + 1 for places in edges.values()))
+    with_amounts, rng = "amount" in quantities, np.random.default_rng(plan.seed)
+    sides = [(side, sample.counts.tallies[side], places) for side, places in edges.items()]
+    size = sum(len(places) + 1 for places in edges.values())
+    if isinstance(design := sample.design, Clusters):
+        whole = [ClusterResampler(design, *side, with_amounts) for side in sides]
+        size += sample.rows
+
+        def draw(batch: int) -> list[Sums]:
+            times = design.resampled(rng, batch)
+            return [stratum.sums(times) for stratum in whole]
+    else:
+        effect = design.largest("pos", "neg")
+        strata = [Resampler(tally, places, with_amounts, effect) for _, tally, places in sides]
+
+        def draw(batch: int) -> list[Sums]:
+            return [stratum.sums(rng, batch) for stratum in strata]
+
+    most = max(1, _VALUES_PER_BATCH // size)
     for done in range(0, plan.resamples, most):
-        batch = min(most, plan.resamples - done)
-        yield {
-            f"{side}_{name}": values
-            for side, stratum in strata.items()
-            for name, values in stratum.sums(rng, batch).items()
-        }
+        drawn = zip(edges, draw(min(most, plan.resamples - done)), strict=True)
+        yield {f"{side}_{name}": values for side, sums in drawn for name, values in sums.items()}
 
 
 def _collect(batches: Iterator[Sums], figure: Callable[[Sums], Floats], plan: Plan) -> Job[Floats]:
@@ -83,8 +104,8 @@ def auc_interval(sample: Sample, plan: Plan) -> Job[tuple[float, float]]:
         return upward if sample.direction.upward else 1 - upward
 
     edges = {"pos": steps.pos_edges, "neg": neg_edges}
-    batches = _resamples(sample.counts, edges, ("weight",), plan)
-    low, high = plan.bounds((yield from _collect(batches, auc, plan)))
+    batches = _resamples(sample, edges, ("weight",), plan)
+    low, high = plan.allowing_for(sample).bounds((yield from _collect(batches, auc, plan)))
     return float(low), float(high)
 
 
@@ -97,7 +118,7 @@ def _on_spread(
     counts = sample.counts
     cuts = counts.rounded(spread_cuts(counts)[sample.direction.order])
     edges = {side: tally.scores.searchsorted(cuts) for side, tally in counts.tallies.items()}
-    return cuts, _resamples(counts, edges, quantities, plan)
+    return cuts, _resamples(sample, edges, quantities, plan)
 
 
 def roc_band(sample: Sample, plan: Plan) -> Job[Table]:
@@ -107,11 +128,12 @@ def roc_band(sample: Sample, plan: Plan) -> Job[Table]:
         return np.array([np.interp(BAND_FPRS, fpr, tpr) for fpr, tpr in curves])
 
     _, batches = _on_spread(sample, ("weight",), plan)
-    low, high = plan.bounds((yield from _collect(batches, heights, plan)))
+    low, high = plan.allowing_for(sample).bounds((yield from _collect(batches, heights, plan)))
     # No resample reaches past a class's most extreme row, but this share of the class may.
+    both: list[tuple[Share, Tally]] = [("pos", sample.counts.pos), ("neg", sample.counts.neg)]
     unseen_pos, unseen_neg = (
-        1 - ((1 - plan.level) / 2) ** (1 / effective_rows(tally))
-        for tally in (sample.counts.pos, sample.counts.neg)
+        1 - ((1 - plan.level) / 2) ** (sample.design.largest(side) / effective_rows(tally))
+        for side, tally in both
     )
     low = np.where(unseen_neg > BAND_FPRS, 0, np.minimum(low, 1 - unseen_pos))
     high = np.where(unseen_neg > 1 - BAND_FPRS, 1, np.maximum(high, unseen_pos))
@@ -137,5 +159,5 @@ def threshold_interval(
     draws = yield from _collect(batches, best, plan)
     if np.isnan(draws).all():
         raise ValueError("The metric is undefined at every threshold.")
-    low, high = plan.bounds(draws[~np.isnan(draws)], "inverted_cdf")
+    low, high = plan.allowing_for(sample).bounds(draws[~np.isnan(draws)], "inverted_cdf")
     return float(low), float(high)

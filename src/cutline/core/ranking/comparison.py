@@ -8,10 +8,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..checks import check_share
+from ..counts.design import Effect
 from ..counts.ranks import variance_of_mean
 from ..counts.totals import running_total
 from ..sample import Sample
 from ..table import readable
+from ..types import Floats
 from .intervals import AucAsShare
 from .normal import two_sided_p, z_for
 from .pairing import Pairing, require, same_rows
@@ -136,17 +138,38 @@ def _judge(
 
 def _has_plenty_of_rows(sample: Sample) -> bool:
     enough = round(smaller_class(sample.counts)) >= _PLENTY_OF_ROWS
+    enough = enough and not sample.design.clustered
     return enough and weight_allowance(sample.counts) <= _SLIGHT_ALLOWANCE
 
 
+def _residuals(pairing: Pairing, side: int, model: int = 0) -> Floats:
+    """How each row's lead in one model strays from the mean lead, in that model's order."""
+    own, other = pairing.samples[model].ranks, pairing.samples[1 - model].ranks
+    rival = np.empty(len(pairing.positive))
+    rival[pairing.orders[1 - model][side]] = other.placements(positive=side == 0)
+    residual = own.placements(positive=side == 0) - (own.auc - other.auc)
+    residual -= rival.take(pairing.orders[model][side])
+    return residual
+
+
+def _under_design(pairing: Pairing, of_rows: float) -> tuple[float, Effect]:
+    """By whichever model's groups widen it most, since one may have been given none."""
+
+    def by(model: int) -> tuple[float, Effect]:
+        return pairing.samples[model].design.of_ranking(
+            lambda: (_residuals(pairing, 0, model), _residuals(pairing, 1, model)), of_rows
+        )
+
+    models = [model for model in (0, 1) if pairing.samples[model].design.clustered]
+    if math.isnan(of_rows):
+        return of_rows, Effect()
+    return max(map(by, models or [0]), key=lambda found: float(found[1].at()))
+
+
 def _paired_variance(pairing: Pairing) -> float:
-    first, second = pairing.samples
-    variance, difference = 0.0, first.ranks.auc - second.ranks.auc
+    first, variance = pairing.samples[0], 0.0
     for side, tally in enumerate((first.counts.pos, first.counts.neg)):
-        rival = np.empty(len(pairing.positive))
-        rival[pairing.orders[1][side]] = second.ranks.placements(positive=side == 0)
-        residual = first.ranks.placements(positive=side == 0) - difference
-        residual -= rival.take(pairing.orders[0][side])
+        residual = _residuals(pairing, side)
         residual *= residual
         if pairing.squares is not None:
             residual *= pairing.squares.take(pairing.orders[0][side])
@@ -159,20 +182,23 @@ def _paired_variance(pairing: Pairing) -> float:
 def _compare_paired(pairing: Pairing, given: tuple[Sample, Sample], level: float) -> Comparison:
     first, second = pairing.samples
     difference = first.ranks.auc - second.ranks.auc
-    variance = math.nan if math.isnan(difference) else _paired_variance(pairing)
+    of_rows = math.nan if math.isnan(difference) else _paired_variance(pairing)
+    variance, design = _under_design(pairing, of_rows)
     if not pairing.exact and first.rows == given[0].rows == given[1].rows:
         # Each model's own bins are finer than the joint ones.
         difference = given[0].ranks.auc - given[1].ranks.auc
-    rows, for_weights = smaller_class(first.counts), weight_allowance(first.counts)
+    size, for_weights = smaller_class(first.counts), weight_allowance(first.counts)
 
     def cautious(z: float) -> tuple[float, float]:
+        effect = float(design.at(z))
+        rows = size / min(effect, float(np.fmax(design.ratio, 1)))
         # A score test takes the spread about the value tested, so n rows cannot pass z = sqrt(n).
         if z * z >= rows:
             return math.inf, math.inf
         allowance = for_weights * (rows - 1) / (rows - z * z)
-        return (reach := z * math.sqrt(variance * allowance)), reach
+        return (reach := z * math.sqrt(of_rows * effect * allowance)), reach
 
-    few = not _has_plenty_of_rows(first)
+    few = not _has_plenty_of_rows(first) or second.design.clustered
     return _judge(
         difference, variance, cautious if few else None, "paired DeLong", level, first.rows
     )
@@ -182,7 +208,8 @@ def _has_plenty(sample: Sample, share: AucAsShare) -> bool:
     return _has_plenty_of_rows(sample) and share.evidence >= _PLENTY_OF_EVIDENCE
 
 
-def _reach(share: AucAsShare, z: float) -> tuple[float, float]:
+def _reach(sample: Sample, z: float) -> tuple[float, float]:
+    share = AucAsShare.of(sample, z)
     low, high = share.bounds(z)
     return share.auc - low, high - share.auc
 
@@ -191,7 +218,7 @@ def _compare_unpaired(first: Sample, second: Sample, level: float) -> Comparison
     mine, theirs = AucAsShare.of(first), AucAsShare.of(second)
 
     def cautious(z: float) -> tuple[float, float]:
-        (below, above), (rival_below, rival_above) = _reach(mine, z), _reach(theirs, z)
+        (below, above), (rival_below, rival_above) = _reach(first, z), _reach(second, z)
         return math.hypot(below, rival_above), math.hypot(above, rival_below)
 
     plenty = _has_plenty(first, mine) and _has_plenty(second, theirs)
@@ -214,7 +241,7 @@ def compare(
 def compare_with_value(sample: Sample, auc: float, level: float = 0.95) -> Comparison:
     """The sample's AUC against one that is taken as known, such as its value at development."""
     share = AucAsShare.of(sample)
-    cautious = None if _has_plenty(sample, share) else lambda z: _reach(share, z)
+    cautious = None if _has_plenty(sample, share) else lambda z: _reach(sample, z)
     return _judge(
         share.auc - auc,
         sample.ranks.variance,

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..checks import check_choice
+from ..counts.design import Z_95
 from ..progress import finish
 from ..sample import Sample
 from . import bootstrap
@@ -23,13 +24,17 @@ class AucAsShare(NamedTuple):
     """Roughly, how many rows the variance was estimated from: those ranked wrongly."""
 
     @classmethod
-    def of(cls, sample: Sample) -> "AucAsShare":
-        """The size that DeLong's variance implies, or a cautious one if few rows inform that."""
-        auc, variance = sample.ranks.auc, sample.ranks.variance
-        if math.isnan(variance):
+    def of(cls, sample: Sample, z: float | None = Z_95) -> "AucAsShare":
+        """The size that DeLong's variance implies, or a cautious one if few rows inform that.
+
+        It allows for clusters at `z` standard errors, or with None takes the rows as separate.
+        """
+        ranks, auc = sample.ranks, sample.ranks.auc
+        if math.isnan(ranks.variance):
             return cls(auc, math.nan, 0.0)
-        variance *= weight_allowance(sample.counts)
-        pairs = independent_pairs(sample.counts)
+        effect = 1.0 if z is None else float(ranks.effect.at(z))
+        variance = ranks.row_variance * weight_allowance(sample.counts) * effect
+        pairs = independent_pairs(sample.counts) / effect
         evidence = pairs * auc * (1 - auc)
         doubt = 1 / (1 + evidence**2)
         spread = (pairs**2 * variance + doubt * _CAUTIOUS_SPREAD) / (evidence + doubt)
@@ -48,7 +53,7 @@ class AucAsShare(NamedTuple):
 
 
 def score_interval(sample: Sample, level: float = 0.95) -> tuple[float, float]:
-    return AucAsShare.of(sample).bounds(z_for(level))
+    return AucAsShare.of(sample, z := z_for(level)).bounds(z)
 
 
 def delong_interval(sample: Sample, level: float = 0.95) -> tuple[float, float]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..counts.counts import Quantity
+from ..counts.design import Share
 from ..inputs.segments import MISSING_SEGMENT
 from ..inputs.source import Frequencies, Source
 from ..inputs.time.dates import Every
@@ -30,6 +31,8 @@ FALSE_ALARMS = 0.05
 CHARTED_RATES = ("approval_rate", "bad_rate", "base_rate")
 
 _Z = z_for(0.95)
+_Z_OF_A_MARK = 3.0
+"""About how far a period must stray, once the false alarms are shared out."""
 _BANDS = 10
 _PSI_LIMITS = (0.025, 0.05, 0.1)
 """Up to the customary one. Two halves that are 0.1 apart are each 0.025 from the whole."""
@@ -102,13 +105,19 @@ class History:
 
     def _pairs(self) -> Floats:
         """Each period's AUC, as so many independent pairs ranked rightly and wrongly."""
-        pairs, whole = np.zeros((len(self.parts), 2)), AucAsShare.of(self.whole)
+        pairs, whole = np.zeros((len(self.parts), 2)), AucAsShare.of(self.whole, None)
         for row, part in zip(pairs, self.parts.values(), strict=True):
-            if (own := AucAsShare.of(part)).size > 0:
+            if (own := AucAsShare.of(part, None)).size > 0:
                 # A variance that is small by luck must not count as evidence.
                 share = independent_pairs(part.counts) / independent_pairs(self.whole.counts)
                 row[:] = min(own.size, share * whole.size) * np.array([own.auc, 1 - own.auc])
+                row /= part.ranks.effect.at(_Z_OF_A_MARK)
         return pairs
+
+    def _effects(self, share: Share) -> Floats:
+        """Each period's own. A cluster that spans periods only makes them more alike."""
+        designs = (part.design for part in self.parts.values())
+        return np.array([[design.largest(share, z=_Z_OF_A_MARK)] for design in designs])
 
     @cached_property
     def marks(self) -> dict[str, Mask]:
@@ -116,9 +125,10 @@ class History:
         tallies = [part.counts.sides.values() for part in self.parts.values()]
         summed: tuple[Quantity, ...] = ("weight", "squares")
         classes = np.array([[[t.total(q) for t in both] for both in tallies] for q in summed])
+        volumes = np.array(self._volumes[1:]).swapaxes(0, 1)
         tables = {
-            "psi": effective_counts(*np.array(self._volumes[1:]).swapaxes(0, 1)),
-            "base_rate": effective_counts(*classes),
+            "psi": effective_counts(*volumes) / self._effects("all"),
+            "base_rate": effective_counts(*classes) / self._effects("classes"),
             "gini": self._pairs(),
         }
         is_period = (np.array(list(self.parts)) < len(self.names))[:, None]

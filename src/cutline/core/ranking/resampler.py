@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from ..counts.clusters import Clusters
 from ..counts.counts import Tally
 from ..counts.totals import running_total
 from ..types import Floats, Ints
@@ -38,12 +39,16 @@ def _hidden_squares(tally: Tally, amounts: Floats) -> Floats:
 
 
 class Resampler:
-    def __init__(self, tally: Tally, edges: Ints, with_amounts: bool):
-        """`edges` are the indexes into the tally before which each resample is summed."""
+    def __init__(self, tally: Tally, edges: Ints, with_amounts: bool, effect: float = 1.0):
+        """`edges` are the indexes into the tally before which each resample is summed.
+
+        A design `effect` draws that many times fewer rows, for counts without their clusters.
+        """
         bounds, place = np.unique(np.append(edges, [0, len(tally.scores)]), return_inverse=True)
         self._place, self._bounds = place[:-2], bounds
         self._rows = np.diff(tally.before(bounds, "rows"))
         self._size = round(tally.total("rows"))
+        self._drawn = max(round(self._size / effect), 1)
         self._group_of_row = None
         if self._size < _ROWS_PER_BINOMIAL * len(self._rows):
             self._group_of_row = np.repeat(np.arange(len(self._rows)), self._rows.astype(np.intp))
@@ -90,8 +95,8 @@ class Resampler:
         if not groups:
             return np.zeros((batch, 0), np.intp)
         if self._group_of_row is None:
-            return rng.multinomial(self._size, self._rows / self._size, batch)
-        picks = rng.integers(self._size, size=(batch, self._size))
+            return rng.multinomial(self._drawn, self._rows / self._size, batch)
+        picks = rng.integers(self._size, size=(batch, self._drawn))
         if groups < self._size:
             picks = self._group_of_row[picks]
         picks += groups * np.arange(batch)[:, None]
@@ -99,7 +104,7 @@ class Resampler:
 
     def sums(self, rng: np.random.Generator, batch: int) -> dict[str, Floats]:
         """`weight` and `weight_below`, and the same for `amount`, one resample a row."""
-        rows = self._draw_rows(rng, batch).astype(np.float64)
+        rows = self._draw_rows(rng, batch) * (self._size / self._drawn)
         drawn = {"weight": (usual := rows * self._mean_weight)}
         if self._relative_variance.any():
             # Lognormal, so that no weight falls below zero.
@@ -113,6 +118,31 @@ class Resampler:
         for quantity, values in drawn.items():
             running = np.zeros((batch, len(self._rows) + 1))
             np.cumsum(values, axis=1, out=running[:, 1:])
+            sums[quantity] = running[:, -1:]
+            sums[f"{quantity}_below"] = running.take(self._place, axis=1)
+        return sums
+
+
+class ClusterResampler:
+    """One class's sums between fixed edges, when each cluster is drawn so many times."""
+
+    def __init__(
+        self, clusters: Clusters, side: str, tally: Tally, edges: Ints, with_amounts: bool
+    ):
+        own = clusters.sides[side]
+        bounds, place = np.unique(np.append(edges, [0, len(own.codes)]), return_inverse=True)
+        self._codes, self._starts, self._place = own.codes, bounds[:-1], place[:-2]
+        self._values = {"weight": tally.weights} | (
+            {"amount": tally.amounts} if with_amounts else {}
+        )
+
+    def sums(self, times: Floats) -> dict[str, Floats]:
+        rows = times.take(self._codes, axis=1)
+        sums: dict[str, Floats] = {}
+        for quantity, values in self._values.items():
+            running = np.zeros((len(times), len(self._starts) + 1))
+            runs = np.add.reduceat(rows if values is None else rows * values, self._starts, axis=1)
+            np.cumsum(runs, axis=1, out=running[:, 1:])
             sums[quantity] = running[:, -1:]
             sums[f"{quantity}_below"] = running.take(self._place, axis=1)
         return sums

@@ -101,8 +101,16 @@ def homogeneity_p(first: Volumes, second: Volumes) -> float:
     return chi_square_p(float(gap @ np.linalg.solve(covariance, gap)), len(gap))
 
 
-def shift_between(first: Volumes, second: Volumes, level: float = 0.95) -> Shift:
-    index, p_value = float(index_parts(first, second).sum()), homogeneity_p(first, second)
+def shift_between(
+    first: Volumes, second: Volumes, level: float = 0.95, effects: tuple[float, float] = (1.0, 1.0)
+) -> Shift:
+    """`effects` are the two samples' design effects."""
+    index = float(index_parts(first, second).sum())
+    first, second = (
+        Volumes(own.weights, own.squares * effect)
+        for own, effect in zip((first, second), effects, strict=True)
+    )
+    p_value = homogeneity_p(first, second)
     noise = 1 / first.size + 1 / second.size
     if p_value < 1 - level:
         beyond_chance = index - noise * (np.count_nonzero(first.weights + second.weights) - 1)
@@ -152,4 +160,6 @@ def psi(sample: Sample, later: Any, bins: CountOrEdges) -> float:
 
 
 def shift(sample: Sample, later: Any, bins: CountOrEdges = 10, level: float = 0.95) -> Shift:
-    return shift_between(*_volumes(sample, later, bins), level)
+    later = _as_sample(sample, later)
+    effects = sample.design.largest("all"), later.design.largest("all")
+    return shift_between(*_volumes(sample, later, bins), level, effects)

@@ -8,6 +8,7 @@ import numpy as np
 from ..counts.counts import Quantity
 from ..installed import require
 from ..metrics.catalog import ALL_METRICS
+from ..metrics.design_effects import effect_in
 from ..metrics.formulas import Scope
 from ..sample import Sample
 from ..types import Floats, Ints, Mask
@@ -80,8 +81,12 @@ class Claim(NamedTuple):
         return self.good == _REVIEWED or not (self.good & _FLAGGED or self.bad == _REVIEWED)
 
     def trials(self, sample: Sample, scope: Scope) -> tuple[Any, Any]:
-        """Successes and trials: rows, or with weights the equal rows that would say as much."""
+        """Successes and trials: rows, or the equal, separate rows that would say as much."""
+        successes, trials = self._equal_rows(sample, scope)
+        effect = effect_in(scope, sample.design, sample.shape, self.good, self.bad)
+        return successes / effect, trials / effect
 
+    def _equal_rows(self, sample: Sample, scope: Scope) -> tuple[Any, Any]:
         def total(cells: Any, suffix: str = "") -> Any:
             present = (cell for cell in sorted(cells) if f"{cell}_squares" in scope.definitions)
             return sum((scope[cell + suffix] for cell in present), np.float64(0))

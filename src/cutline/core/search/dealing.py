@@ -1,14 +1,15 @@
 """Cross-validation on sums: deal the rows between cuts into folds, with no rows in hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..counts.clusters import Clusters
 from ..counts.counts import Counts, Quantity, Sums, Tally
 from ..counts.steps import nearest_multiple
 from ..sample import Sample
-from ..types import Floats
+from ..types import Floats, Ints
 from .splits import Splits
 
 FOLDS = 5
@@ -87,6 +88,22 @@ def _left_in(
     }
 
 
+def _left_in_clusters(
+    tally: Tally, codes: Ints, cuts: Floats, quantities: Iterable[Quantity], dealt: list[Ints]
+) -> Sums:
+    """The same where whole clusters are dealt. `dealt` has each cluster's fold in each deal."""
+    size = len(cuts) - 1
+    group = FOLDS * np.repeat(np.arange(size), np.diff(tally.scores.searchsorted(cuts)))
+    values = {name: tally.per_entry(name) for name in quantities}
+    left: dict[str, list[Floats]] = {name: [] for name in values}
+    for fold in dealt:
+        cell = group + fold[codes]
+        for name, own in values.items():
+            held = np.bincount(cell, own, size * FOLDS).reshape(size, FOLDS).T
+            left[name].append(held.sum(axis=0) - held)
+    return {name: np.concatenate(each, dtype=np.float64) for name, each in left.items()}
+
+
 def training_folds(
     sample: Sample,
     cuts: Floats,
@@ -104,9 +121,15 @@ def training_folds(
     whole = Splits.at(sample, cuts, quantities)
     order = sample.direction.order
     sums = dict(whole.sums)
-    for side in counts.tallies:
+    design = counts.design
+    dealt = [design.folds(FOLDS, rng) for _ in range(deals)] if isinstance(design, Clusters) else []
+    for side, tally in counts.tallies.items():
         below: Sums = {name: whole.sums[f"{side}_{name}_below"][order] for name in quantities}
-        kept = _left_in(counts, side, cuts, below, rng, deals)
+        if isinstance(design, Clusters):
+            codes = design.sides[side].codes
+            kept = _left_in_clusters(tally, codes, counts.rounded(cuts), quantities, dealt)
+        else:
+            kept = _left_in(counts, side, cuts, below, rng, deals)
         factor: Floats | float = FOLDS / (FOLDS - 1)
         if sample.scales is not None and side in counts.sides:  # reweighting fixes a class's total
             left = kept["weight"].sum(axis=1, keepdims=True)

@@ -143,7 +143,8 @@ def _within_range(sample: Sample, goal: Goal, value: float) -> float:
 def _gap_by_chance(sample: Sample) -> float:
     """The standard error of the gap between the classes at the median, if they are alike."""
     classes = sample.counts.sides.values()
-    return math.sqrt(sum(tally.total("squares") / tally.total() ** 2 for tally in classes)) / 2
+    variance = sum(tally.total("squares") / tally.total() ** 2 for tally in classes)
+    return math.sqrt(variance * sample.ranks.effect.at()) / 2
 
 
 def _chance_for_any(sample: Sample, limit: Limit, threshold: float, review: float | None) -> float:

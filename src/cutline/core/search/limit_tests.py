@@ -11,7 +11,9 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..decision import ZONES, Decision
+from ..metrics.catalog import ALL_METRICS
 from ..metrics.cells import BY_SIDE
+from ..metrics.design_effects import effect_in
 from ..metrics.formulas import Scope
 from ..sample import Sample
 from ..types import Floats
@@ -72,14 +74,30 @@ class LimitTests:
         self._sample, self._cells = sample, _cells(sample, segments, decision)
         reviewing = decision.review_threshold is not None
         self._scope = sample.scope({"threshold": decision.threshold}, reviewing=reviewing)
+        self._design = decision.design(sample, segments)
+        self._at_cuts = sample.scope(decision.sums(sample, segments), reviewing=reviewing)
+
+    def _effect(self, limit: Limit) -> float:
+        """A share's own design effect. Money, or any other formula, may cluster to the full."""
+        if not limit.is_share:
+            return max(float(np.max(effect.most)) for effect in self._design.shares.values())
+        hits, misses = (cells.split() for cells in ALL_METRICS[limit.metric].split or ())
+        return float(effect_in(self._at_cuts, self._design, self._sample.shape, hits, misses))
+
+    def _draws(self, effect: float) -> tuple[dict[str, Floats], dict[str, Floats]]:
+        """Each cell's weight and amount, and the size of one more row in it."""
         random = np.random.default_rng(0)
-        self._drawn, self._one_more = {}, {}
+        drawn: dict[str, Floats] = {}
+        one_more: dict[str, Floats] = {}
         for name, cell in self._cells.items():
-            rows = cell.weight**2 / cell.squares if cell.squares else 0
+            rows = cell.weight**2 / cell.squares / effect if cell.squares else 0
             factor = random.gamma(rows, 1 / (rows or 1), _DRAWS)
-            amount = cell.amount * factor + random.normal(0, cell.amount_spread, _DRAWS)
-            self._drawn[name] = np.array([cell.weight * factor, amount])
-            self._one_more[name] = random.exponential(size=_DRAWS)
+            amount = cell.amount * factor + random.normal(
+                0, cell.amount_spread * effect**0.5, _DRAWS
+            )
+            drawn[name] = np.array([cell.weight * factor, amount])
+            one_more[name] = effect * random.exponential(size=_DRAWS)
+        return drawn, one_more
 
     def _value(self, limit: Limit, drawn: Mapping[str, Floats]) -> Any:
         """Of cells that are scaled to the sample's size, or at a base rate to each class's."""
@@ -97,13 +115,13 @@ class LimitTests:
     def _leaning(self, limit: Limit, way: int) -> Floats:
         """The draws' lead over the bound, with a row added wherever that moves it this way."""
         seen = {name: np.array([cell.weight, cell.amount]) for name, cell in self._cells.items()}
-        here, drawn = self._value(limit, seen), dict(self._drawn)
+        here, (drawn, one_more) = self._value(limit, seen), self._draws(self._effect(limit))
         for name, cell in self._cells.items():
             rows = [np.array([cell.heaviest, amount]) for amount in (0, cell.largest)]
             gains = [way * (self._value(limit, seen | {name: seen[name] + r}) - here) for r in rows]
             if np.fmax(*gains) > 1e-12 * abs(here):
                 row = rows[int(np.nanargmax(gains))]
-                drawn[name] = drawn[name] + np.outer(row, self._one_more[name])
+                drawn[name] = drawn[name] + np.outer(row, one_more[name])
         return np.broadcast_to(self._value(limit, drawn) - limit.sign * limit.bound, _DRAWS)
 
     def verdict(self, limit: Limit, value: float, risk: float, risk_of_broken: float) -> Verdict:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..counts.counts import Quantity, Sums
+from ..counts.design import Design
 from ..decision import Decision
 from ..metrics.cells import Shape
 from ..metrics.formulas import Formula
@@ -47,6 +48,12 @@ class UnderPolicy(Sample):
     @cached_property
     def shape(self) -> Shape:
         return self.whole.shape._replace(reviewing=self.start.review_threshold is not None)
+
+    @cached_property
+    def design(self) -> Design:
+        common = set(self.segments) - set(self.start.thresholds or ())
+        moving = common if self.segment is None else {self.segment}
+        return self.decision_at(self.start.threshold).design(self.whole, self.segments, moving)
 
     def decision_at(self, cut: Any, review: Any = None) -> Decision:
         """A common cut that meets the other pushes it along, which leaves the band empty."""

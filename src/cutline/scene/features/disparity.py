@@ -86,7 +86,9 @@ class Disparity(Feature):
         )
 
     def quantities(self, stage: Stage) -> tuple[Quantity, ...]:
-        return ("squares",) if stage.settings["reference"] is not None and stage.is_weighted else ()
+        return (
+            ("squares",) if stage.settings["reference"] is not None and stage.needs_squares else ()
+        )
 
     def tables(self, stage: Stage) -> list[TableView]:
         if stage.settings["reference"] is None:

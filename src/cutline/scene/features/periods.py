@@ -101,7 +101,7 @@ class Periods(Feature):
         ]
 
     def quantities(self, stage: Stage) -> tuple[Quantity, ...]:
-        return ("squares",) if stage.sample.counts.weighted else ()
+        return ("squares",) if stage.needs_squares else ()
 
     def _findings(self, stage: Stage) -> tuple[list[float], list[list[str]], float]:
         history = self._history(stage)

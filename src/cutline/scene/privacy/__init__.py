@@ -7,6 +7,7 @@ steps.py     where the handle may stop, chosen from the scores alone
 families.py  the sums that each series would like exact, and exact.py: those that may be
 table.py     the rest as estimates, by the arithmetic in estimates.py; swaps.py for swap sets
 pool.py      those three in turn, giving series on pooled_counts.py
+rounded_design.py  what is kept of groups=, under which `min_group` counts groups
 stage.py     the stage that features see, and the few rounded figures that come from the rows
 """
 
@@ -55,7 +56,7 @@ def disclosed(stage: Stage, decision: Decision, serial: int, for_file: bool = Fa
     else:
         pooled = PooledStage.of(stage, decision, for_file)
         scene = describe(pooled, serial)
-        too_small = not scene.complete and stage.sample.rows < _FEWEST_STEPS * min_group
+        too_small = not scene.complete and stage.sample.cases < _FEWEST_STEPS * min_group
         optima = _optima(pooled, decision) if for_file else {}
         scene = replace(scene, pooling=Pooling(min_group, too_small), optima=optima)
     return replace(scene, is_most_profitable=_is_most_profitable(stage, decision))

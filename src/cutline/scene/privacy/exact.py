@@ -96,11 +96,15 @@ def _accepted(overlaps: Floats, order: Ints, fewest: int) -> Mask:
 
 
 def exact_sets(
-    entries: Entries, families: Sequence[Sets], order: Ints, min_group: int
+    entries: Entries,
+    families: Sequence[Sets],
+    order: Ints,
+    fewest: int,
+    for_money: int = FEWEST_FOR_MONEY,
 ) -> tuple[Mask, Mask]:
     """Of all the families' sets, those whose outcomes may be exact, and those whose money may."""
     shared = _overlaps(entries, families)
     unknown = shared[0] + shared[1] - _known_from_steps(entries, families)
-    counts = _accepted(unknown[None], order, min_group)
+    counts = _accepted(unknown[None], order, fewest)
     # Money is summed for each class, and no step's is known.
-    return counts, _accepted(shared, order[counts[order]], min(FEWEST_FOR_MONEY, min_group))
+    return counts, _accepted(shared, order[counts[order]], for_money)

@@ -151,7 +151,9 @@ def joined(parts: Sequence[Sample]) -> Sample:
 
         rows, amounts = column("rows"), column("amount") if first.has_amounts else None
         weights = column("weight") if first.weighted else rows
-        return Tally(scores[order], weights, amounts, rows, column("squares"))
+        codes = [own.clusters for own in each if own.clusters is not None]
+        clusters = np.concatenate(codes)[order] if codes else None
+        return Tally(scores[order], weights, amounts, rows, column("squares"), clusters=clusters)
 
     sides = max((part.counts.tallies for part in parts), key=len)
     return parts[0].part(_Joined(Counts(*map(tally, sides)), parts=parts))
@@ -196,7 +198,7 @@ def by_row(whole: Family, others: Sequence[Family]) -> Located:
 def judge(
     located: Located,
     step: Ints,
-    min_group: int,
+    fewest: tuple[int, int],
     most: int | None = None,
     more: Sequence[tuple[list[Claim], Sets]] = (),
 ) -> None:
@@ -205,6 +207,6 @@ def judge(
     claims = [claim for listed, _ in (*own, *more) for claim in listed]
     order = np.argsort([claim.rank for claim in claims], kind="stable")[:most]
     entries = Entries(located.side, located.rows, step)
-    accepted = exact_sets(entries, [sets for _, sets in (*own, *more)], order, min_group)
+    accepted = exact_sets(entries, [sets for _, sets in (*own, *more)], order, *fewest)
     for claim, counts, money in zip(claims, *accepted, strict=True):
         claim.counts, claim.money = counts, money

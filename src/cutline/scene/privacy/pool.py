@@ -2,23 +2,25 @@
 
 import hashlib
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...core.counts.counts import Quantity
+from ...core.counts.design import Design
 from ...core.decision import Decision
 from ...core.ranking.matching import matching_thresholds
 from ...core.sample import Sample
 from ...core.types import Floats
 from ..memo import Remembering
 from ..series import MAIN, Doubt, Series
-from .exact import Sets
+from .exact import FEWEST_FOR_MONEY, Sets
 from .families import Claim, Family, Located, Rank, by_row, by_table, judge, lines_of
 from .pooled_counts import centres, pooled_sample
-from .steps import Steps, choose_steps, round_cuts, unweighted
+from .rounded_design import RoundedDesign
+from .steps import Steps, choose_steps, round_cuts, rows_for, unweighted
 from .table import SIDES, Guess, Typical, estimated, significant
 
 _MOST_ROWS_READ = 500_000
@@ -45,6 +47,7 @@ class Pool:
     matched: Mapping[str, Decision] = field(default_factory=dict)
     """The proposal on each rival's scale, if that follows from the scores alone."""
     for_file: bool = False
+    design_of: Callable[[Series], Design] = lambda series: series.sample.design
 
     def __post_init__(self) -> None:
         self.main = self.listed[0]
@@ -63,6 +66,16 @@ class Pool:
         self._judge()
         for family in self.families.values():
             self._estimate(family)
+
+    def rows_for(self, groups: int, root: Series | None = None) -> int:
+        """Any set of this many rows, of the main ones or of `root`'s, holds so many groups."""
+        counts = (root or self.main).sample.counts
+        return self.memo.once((rows_for, counts, groups), lambda: rows_for(counts, groups))
+
+    def _fewest(self, root: Series | None = None) -> tuple[int, int]:
+        """The rows that a set needs for its outcomes to be exact, and for its money."""
+        for_money = min(FEWEST_FOR_MONEY, self.min_group)
+        return self.rows_for(self.min_group, root), self.rows_for(for_money, root)
 
     def _blind(self, sample: Sample) -> Sample:
         return self.memo.once((unweighted, sample.ranks), lambda: unweighted(sample))
@@ -101,7 +114,7 @@ class Pool:
         return [cuts for cuts in both if cuts[0] is not None]
 
     def _claim(self) -> None:
-        if self.main.sample.rows < self.min_group:
+        if self.main.sample.cases < self.min_group:
             return
         for family in dict.fromkeys([self.whole, self.cut]):
             family.claim(Rank.PROPOSAL, MAIN, ())
@@ -117,7 +130,7 @@ class Pool:
             total, rest = Rank.TOTAL, Rank.RIVAL if series.relation == "same" else Rank.PART
             if series.role == "current" and series.is_sent:
                 total = rest = Rank.TODAY
-            if not 0 < series.sample.rows < self.min_group:
+            if not 0 < series.sample.cases < self.min_group:
                 family.claim(total, series.key, ())
                 decision = self.matched.get(series.key) if rest == Rank.RIVAL else self.decision
                 for cuts in self.cuts_of(series, decision):
@@ -133,14 +146,14 @@ class Pool:
             return
         others = [f for f in self.families.values() if f is not self.whole]
         for family in (f for f in others if f.root.relation == "other" and f.claims):
-            judge(located := by_table(family, []), 0 * located.side, self.min_group)
+            judge(located := by_table(family, []), 0 * located.side, self._fewest(family.root))
         others = [family for family in others if family.root.relation != "other"]
         located = by_table(self.whole, others)
         if len(located.spots) <= len(others) and self.may_read_rows and lines_of(self.main.sample):
             located = by_row(self.whole, others)
         swaps, step = dict(self._swap_claims(located)), located.spots[self.whole][1]
         most = None if self.for_file else _MOST_CLAIMS
-        judge(located, self.steps.of_cells[step], self.min_group, most, [*swaps.values()])
+        judge(located, self.steps.of_cells[step], self._fewest(), most, [*swaps.values()])
         self.exact_swaps = {k for k, (own, _) in swaps.items() if all(c.counts for c in own)}
 
     def _swap_claims(self, located: Located) -> Iterator[tuple[str, tuple[list[Claim], Sets]]]:
@@ -169,7 +182,7 @@ class Pool:
 
     def _guess(self, family: Family) -> Guess:
         if family is self.whole:
-            is_shown = self.main.sample.rows >= self.min_group
+            is_shown = self.main.sample.cases >= self.min_group
             return Guess.from_steps(family.truth, self.steps.of_cells, is_shown)
         if family.root is self.main and family.is_parting(self.whole, sides=2):
             return Guess.as_parts(family.truth, self.whole.estimate)
@@ -183,9 +196,8 @@ class Pool:
         follows_counts = np.append(True, ~typical.spread.any(axis=(1, 2, 3)))
         lots, is_main = family.pins(follows_counts), family is self.whole
         pins, guess = [own for _, own in lots], self._guess(family)
-        family.estimate = estimated(
-            family.truth, guess, typical, pins, self.min_group, self.rng, is_main
-        )
+        fewest = self.rows_for(self.min_group, family.root)
+        family.estimate = estimated(family.truth, guess, typical, pins, fewest, self.rng, is_main)
         for claims, own in lots:
             for quantity, place in np.argwhere(own.allowed).tolist():
                 family.exact[claims[place].key][quantity].append(claims[place].cuts)
@@ -200,7 +212,7 @@ class Pool:
         """`families` hold its sums: two, for the main series and its pieces."""
         key, summed = series.key, families[0].summed
         variance = sum(f.estimate.variance[..., f.places[key]].sum(axis=-1) for f in families)
-        if 0 < series.sample.rows < self.min_group or self.main.sample.rows < self.min_group:
+        if 0 < series.sample.cases < self.min_group or self.main.sample.cases < self.min_group:
             variance = variance + np.array([math.nan, math.nan, 0])
         shifts: dict[str, float] = {}
         exact = {}
@@ -216,7 +228,10 @@ class Pool:
 
     def _pooled(self, series: Series, family: Family, scores: Floats) -> Series:
         sums = family.estimate.sums[:, :, family.places[series.key]].sum(axis=2)
-        sample = pooled_sample(series.sample, sums, family.summed, scores, family.positions)
+        design = None
+        if series.sample.counts.has_clusters:
+            design = RoundedDesign(series.sample, self.min_group, lambda: self.design_of(series))
+        sample = pooled_sample(series.sample, sums, family.summed, scores, family.positions, design)
         return replace(series, sample=sample)
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...core.counts.counts import Counts, Quantity, Tally
+from ...core.counts.design import Design
 from ...core.counts.ranks import Ranks
 from ...core.inputs.source import Frequencies
 from ...core.sample import Sample
@@ -34,8 +35,8 @@ def centres(blind: Counts, positions: Floats) -> Floats:
 
 
 class PooledCounts(Counts):
-    def __init__(self, tallies: Sequence[Tally], positions: Floats):
-        super().__init__(*tallies)
+    def __init__(self, tallies: Sequence[Tally], positions: Floats, design: Design | None):
+        super().__init__(*tallies, given_design=design)
         self.positions = positions
 
     def thresholds_for(self, cuts: Any) -> Floats:
@@ -47,7 +48,12 @@ class PooledCounts(Counts):
 
 
 def pooled_sample(
-    live: Sample, sums: Floats, summed: Sequence[Quantity], scores: Floats, positions: Floats
+    live: Sample,
+    sums: Floats,
+    summed: Sequence[Quantity],
+    scores: Floats,
+    positions: Floats,
+    design: Design | None = None,
 ) -> Sample:
     """`live` with these sums, by quantity, side and cell, and nothing else of its rows."""
 
@@ -62,6 +68,8 @@ def pooled_sample(
         )
         return Tally(scores[used], weights, amounts, rows, own.get("squares", rows))
 
-    counts = PooledCounts([tally(side) for side in range(len(live.counts.tallies))], positions)
+    counts = PooledCounts(
+        [tally(side) for side in range(len(live.counts.tallies))], positions, design
+    )
     source = Frequencies(counts, live.source.classes, live.source.read_as)
     return replace(live, source=source, ranks=Ranks(counts, live.direction))

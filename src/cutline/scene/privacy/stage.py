@@ -24,7 +24,7 @@ from .families import joined
 from .pool import Pool
 from .steps import Steps, choose_steps, round_cuts
 from .swaps import estimated_swaps
-from .table import significant
+from .table import SIDES, significant
 
 T = TypeVar("T")
 _RESAMPLES_AFTER_A_DRAG = 200
@@ -74,9 +74,7 @@ def _small_ones_merged(live: Stage) -> list[Series]:
     listed = list(live.series)
     merged: dict[str, str] = {}
     for segments in () if live.cuts_by_segment else live.segment_columns.values():
-        small = [
-            s for s in segments if s.sample.rows + s.sample.unlabelled < live.settings["min_group"]
-        ]
+        small = [s for s in segments if s.sample.counts.cases(*SIDES) < live.settings["min_group"]]
         if small:
             name = "Other" + " (small)" * any(s.name == "Other" for s in segments)
             rows = joined([series.sample for series in small])
@@ -111,6 +109,7 @@ class PooledStage(Stage):
             *(decision, today, np.intersect1d(bands, steps.positions).tolist()),
             {each.key: matched_decision(live.scored(each), main, decision) for each in rivals},
             for_file,
+            live.design_of,
         )
         stage = cls(
             _models(live, pool), settings, live.views, live.features,
@@ -183,8 +182,7 @@ class PooledStage(Stage):
     def _shows_ranking(self, key: str) -> bool:
         """With one positive, AUC is its rank. With a few, AUC and KS nearly give theirs."""
         own = self._live_series.get(key) or self.live.models[key.partition(":")[2]]
-        rows = own.sample.counts.labelled
-        return bool(min(rows.totals(["rows"]).values()) >= self.pool.min_group)
+        return min(map(own.sample.counts.cases, ("pos", "neg"))) >= self.pool.min_group
 
     def headline(self, compute: Callable[[Stage], T], *of_ranking: str) -> T:
         found: T = rounded(
@@ -218,7 +216,9 @@ class PooledStage(Stage):
         if pool.decision and rival.key in pool.exact_swaps:
             is_exact = thresholds == pool.decision.threshold
         cuts = thresholds, matched
-        found = estimated_swaps(both, main.sample, cuts, is_exact, pool.min_group, pool.rng)
+        found = estimated_swaps(
+            both, main.sample, cuts, is_exact, pool.rows_for(pool.min_group), pool.rng
+        )
         return dict(zip(SWAP_SUMS, found, strict=True))
 
 

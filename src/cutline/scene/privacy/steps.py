@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,11 +64,33 @@ def round_cuts(sample: Sample, min_group: int, step: float | None) -> Floats:
     return counts.thresholds_for(cuts) if counts.binned else cuts
 
 
+def rows_for(counts: Counts, groups: int) -> int:
+    """The fewest rows that are sure to be of so many groups: one more than the largest others."""
+    if not counts.members:
+        return groups
+    sizes = np.bincount(np.concatenate([own.codes for own in counts.members.values()]))
+    return max(int(np.sort(sizes)[::-1][: groups - 1].sum()) + 1, groups)
+
+
+def _cases_between(counts: Counts, cuts: Floats, enough: int) -> Callable[[int, int, int], int]:
+    """Counts the groups between two of `cuts`, in the first so many sides, up to `enough` rows."""
+    sides = [
+        (own.codes, own.scores.searchsorted(counts.rounded(cuts)))
+        for own in counts.members.values()
+    ]
+
+    def count(low: int, high: int, how_many: int) -> int:
+        held = (codes[at[low] : at[high]][:enough].tolist() for codes, at in sides[:how_many])
+        return len(set().union(*held))
+
+    return count
+
+
 def choose_steps(counts: Counts, needed: Sequence[float], wished: Floats, min_group: int) -> Steps:
     """Make each cut an edge in turn, if that leaves enough rows on both sides of it.
 
-    A step holds `min_group` rows, and either no outcome or `min_group` of them. Every `needed`
-    cut is a position, whether or not it is an edge.
+    A step holds `min_group` rows, and either no outcome or `min_group` of them. With `groups=`,
+    those are groups. Every `needed` cut is a position, whether or not it is an edge.
     """
     cuts = np.concatenate([needed, wished])
     sums = counts.sums_at(np.append(cuts, np.inf), ["rows"])
@@ -76,8 +98,15 @@ def choose_steps(counts: Counts, needed: Sequence[float], wished: Floats, min_gr
     rows = labelled + sums.get("unlabelled_rows_below", 0)
     *splits, everyone = zip(rows.tolist(), labelled.tolist(), strict=True)
 
+    place_of = {split: at for at, split in enumerate([*splits, everyone, (0.0, 0.0)])}
+    enough = rows_for(counts, min_group)
+    groups = _cases_between(counts, np.append(cuts, [np.inf, -np.inf]), enough)
+
     def is_step(low: tuple[float, float], high: tuple[float, float]) -> bool:
-        return high[0] - low[0] >= min_group and not 0 < high[1] - low[1] < min_group
+        size, known = high[0] - low[0], high[1] - low[1]
+        if counts.members and min(size, known or size) < enough:
+            size, known = (groups(place_of[low], place_of[high], sides) for sides in (3, 2))
+        return size >= min_group and not 0 < known < min_group
 
     edges, chosen = [(0.0, 0.0), everyone], {}
     for turn, (cut, split) in enumerate(zip(cuts.tolist(), splits, strict=True)):

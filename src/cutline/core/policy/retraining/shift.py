@@ -46,7 +46,7 @@ def _design_effect(sample: Sample) -> float:
         sum(totals[f"{side}_{quantity}"] for side in sample.counts.tallies)
         for quantity in ("weight", "squares")
     )
-    return float(size_of(sample) * squares / weight**2)
+    return float(size_of(sample) * squares / weight**2) * sample.design.largest("all")
 
 
 def percent(share: float) -> str:
@@ -113,7 +113,7 @@ def _ranks_far_worse(rule: Rule, sample: Sample, z: float) -> str | None:
         return None
     # The variance of an AUC is at most A (1 - A) over the smaller class, whatever the scores.
     fewer = min(tally.total("rows") for tally in sample.counts.sides.values())
-    variance = sample.ranks.variance if fewer >= 30 else 0.25 / fewer
+    variance = sample.ranks.variance if fewer >= 30 else 0.25 / fewer * sample.ranks.effect.at(z)
     if then - now > z * math.sqrt(variance * (1 + sample.rows / rows)):
         return f"AUC was {then:.2f}, and is {now:.2f} here"
     return None

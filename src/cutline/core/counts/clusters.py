@@ -1,0 +1,301 @@
+"""`Clusters`: the design of rows that belong together, such as one customer's loans.
+
+Any figure is, to first order, a sum over rows. Its cluster-robust variance is the sum of the
+squares of each cluster's part, and `_effect` sets that against the same for single rows.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..types import Floats, Ints
+from .design import KNOTS, Design, Effect, Share, Terms
+from .sorting import dot
+
+_FREEDOM_PER_CLUSTER = 2.5
+"""Where a few clusters make up a variance, each adds this much freedom. Simulation set it."""
+_ROUNDING = 1e-20
+_RANKS_TRIED = np.linspace(0, 1, 201)
+
+
+class Members(NamedTuple):
+    """One class's rows by ascending score, with each row's cluster."""
+
+    scores: Floats
+    weights: Floats | None
+    codes: Ints
+
+    def weighed(self, values: Any) -> Any:
+        return values if self.weights is None else values * self.weights
+
+    @property
+    def each_weight(self) -> Floats:
+        return np.ones(len(self.codes)) if self.weights is None else self.weights
+
+
+def renumbered(codes: Ints) -> tuple[Ints, int]:
+    """Codes from 0 with none unused, and how many there are."""
+    if not len(codes) or 8 * len(codes) < codes.max():
+        distinct, places = np.unique(codes, return_inverse=True)
+        return places, len(distinct)
+    codes = codes.astype(np.intp, copy=False)
+    used = np.bincount(codes) > 0
+    return codes if used.all() else (np.cumsum(used) - 1)[codes], int(np.count_nonzero(used))
+
+
+def _totals(codes: Ints, values: Floats | None, count: int) -> Floats:
+    return np.bincount(codes, values, count).astype(np.float64, copy=False)
+
+
+def _kish(sizes: Floats) -> Any:
+    """How many equal clusters these are worth. Clusters run along the last axis, here and below."""
+    squares = np.einsum("...i,...i", sizes, sizes)
+    return sizes.sum(axis=-1) ** 2 / np.where(squares > 0, squares, np.inf)
+
+
+def _unbiased(parts: Floats, sizes: Floats) -> Floats:
+    """A large cluster draws the mean towards itself, which hides some of its part (CR2)."""
+    left: Floats = 1 - sizes / sizes.sum(axis=-1, keepdims=True)
+    return parts / np.sqrt(left)
+
+
+def _effect(parts: Floats, unbiased: Floats, of_rows: Any, alike: Any, freedom: Any) -> Effect:
+    """From each cluster's part of a sum, and the sum's variance if the rows were separate.
+
+    `alike` is the effect if each cluster's rows were alike, and `freedom` the most that it has.
+    """
+    squares = unbiased * unbiased
+    is_seen = of_rows > _ROUNDING
+    plain = np.where(is_seen, np.einsum("...i,...i", parts, parts) / of_rows, np.nan)
+    return Effect(
+        np.where(is_seen, squares.sum(axis=-1) / of_rows, np.nan),
+        np.fmin(freedom, _FREEDOM_PER_CLUSTER * _kish(squares)),
+        np.fmax(np.fmax(alike, plain), 1.0),
+    )
+
+
+def _freedom(hits: Floats, misses: Floats) -> Any:
+    """An outcome that only two clusters have says little about how it clusters."""
+    rarer = np.minimum(*(np.count_nonzero(own, axis=-1) for own in (hits, misses)))
+    return np.minimum(_kish(hits + misses) - 1, _FREEDOM_PER_CLUSTER * rarer)
+
+
+class _Cells(NamedTuple):
+    """Some rows at each of several cuts: each cluster's weight, and the sum of squared weights."""
+
+    weights: Floats
+    squares: Floats
+
+    def plus(self, *others: "_Cells") -> "_Cells":
+        return _Cells(*(sum(rest, own) for own, *rest in zip(self, *others, strict=True)))
+
+
+def _of_share(hits: _Cells, misses: _Cells) -> Effect:
+    sizes = hits.weights + misses.weights
+    total = sizes.sum(axis=-1)
+    rate = hits.weights.sum(axis=-1) / total
+    parts = (hits.weights - rate[:, None] * sizes) / total[:, None]
+    of_rows = (hits.squares * (1 - rate) ** 2 + misses.squares * rate**2) / total**2
+    alike = np.einsum("ki,ki->k", sizes, sizes) / (hits.squares + misses.squares)
+    freedom = _freedom(hits.weights, misses.weights)
+    return _effect(parts, _unbiased(parts, sizes), of_rows, alike, freedom)
+
+
+class Clusters(Design):
+    clustered = True
+
+    def __init__(self, sides: Mapping[str, Members]):
+        """`sides` are "pos", "neg" and perhaps "unlabelled", with codes that they share."""
+        codes, self.count = renumbered(np.concatenate([own.codes for own in sides.values()]))
+        ends = np.cumsum([len(own.codes) for own in sides.values()])
+        each = np.split(codes.astype(np.intp, copy=False), ends[:-1])
+        self.sides = {s: sides[s]._replace(codes=own) for s, own in zip(sides, each, strict=True)}
+        self.classes = self.sides["pos"], self.sides["neg"]
+
+    @classmethod
+    def design_of(cls, sides: Mapping[str, Members]) -> Design:
+        """With one row to each cluster, the rows are separate cases."""
+        clusters = cls(sides)
+        return clusters if clusters.count < sum(len(s.codes) for s in sides.values()) else Design()
+
+    def _by_cluster(self, side: Members, values: Floats | None) -> Floats:
+        """Each cluster's sum of the values of one side's rows, or its number of them."""
+        return _totals(side.codes, values, self.count)
+
+    @cached_property
+    def sizes(self) -> tuple[Floats, Floats]:
+        """Each cluster's weight of positives, and of negatives."""
+        pos, neg = (self._by_cluster(side, side.weights) for side in self.classes)
+        return pos, neg
+
+    @property
+    def freedom(self) -> float:
+        """How many equal clusters the rarer class is worth, less one."""
+        return float(min(map(_kish, self.sizes))) - 1
+
+    # Sums over rows
+
+    def _class_parts(self, placements: Terms) -> tuple[list[Floats], float]:
+        """Each cluster's part of each class's weighted mean, and the variance of separate rows."""
+        parts, of_rows = [], 0.0
+        for side, values, sizes in zip(self.classes, placements(), self.sizes, strict=True):
+            total = sizes.sum()
+            residuals = side.weighed(values - side.weighed(values).sum() / total)
+            parts.append(self._by_cluster(side, residuals) / total)
+            of_rows += dot(residuals, residuals) / total**2
+        return parts, of_rows
+
+    @np.errstate(all="ignore")
+    def of_ranking(self, placements: Terms, of_rows: float) -> tuple[float, Effect]:
+        """Obuchowski's (1997) variance, and the design effect."""
+        (pos, neg), of_rows = self._class_parts(placements)
+        held = np.array([np.count_nonzero(own) for own in (*self.sizes, sum(self.sizes))])
+        products = [dot(pos, pos), dot(neg, neg), 2 * dot(pos, neg)]
+        variance = max(float(held / (held - 1) @ products), 0.0) if held.min() > 1 else np.nan
+        shares = [sizes / sizes.sum() for sizes in self.sizes]
+        squares = [
+            len(s.codes) if s.weights is None else dot(*[s.weights] * 2) for s in self.classes
+        ]
+        alike = np.square(sum(shares)).sum() / sum(
+            own / sizes.sum() ** 2 for own, sizes in zip(squares, self.sizes, strict=True)
+        )
+        unbiased = _unbiased(pos, shares[0]) + _unbiased(neg, shares[1])
+        return variance, _effect(pos + neg, unbiased, of_rows, alike, self.freedom)
+
+    def of_mean(self, values: Terms) -> Effect:
+        whole = (np.array([0, len(side.codes)]) for side in self.classes)
+        return Effect(*(float(field[0]) for field in self.of_bins(values, *whole)))
+
+    @np.errstate(all="ignore")
+    def of_bins(self, errors: Terms, pos_edges: Ints, neg_edges: Ints) -> Effect:
+        columns = [
+            (side.codes, side.each_weight, values)
+            for side, values in zip(self.classes, errors(), strict=True)
+        ]
+
+        def of_bin(*ends: tuple[int, int]) -> Effect:
+            codes, weights, values = (
+                np.concatenate([own[slice(*at)] for own, at in zip(both, ends, strict=True)])
+                for both in zip(*columns, strict=True)
+            )
+            if not len(codes):
+                return Effect()
+            (codes, count), weights = renumbered(codes), weights / weights.sum()
+            residuals = weights * (values - dot(weights, values))
+            parts, positives = _totals(codes, residuals, count), ends[0][1] - ends[0][0]
+            hits, misses = (
+                _totals(codes[own], weights[own], count)
+                for own in (slice(positives), slice(positives, None))
+            )
+            sizes = hits + misses
+            alike, freedom = dot(sizes, sizes) / dot(weights, weights), _freedom(hits, misses)
+            of_rows = np.float64(dot(residuals, residuals))
+            return _effect(parts, _unbiased(parts, sizes), of_rows, alike, freedom)
+
+        found = list(map(of_bin, pairwise(pos_edges.tolist()), pairwise(neg_edges.tolist())))
+        return Effect(*np.array(found, np.float64).reshape(-1, 3).T)
+
+    # Shares at a cut
+
+    def _cuts_near_knots(self) -> tuple[Floats, Floats]:
+        """Ascending cuts, and where they lie on the scale of `KNOTS`. Ties may leave few."""
+        sides = [side for side in self.classes if len(side.codes)] or [self.sides["unlabelled"]]
+        ranks = ((_RANKS_TRIED * (len(side.codes) - 1)).astype(np.intp) for side in sides)
+        cuts = np.unique(np.concatenate([s.scores[r] for s, r in zip(sides, ranks, strict=True)]))
+        cuts = np.append(cuts, np.inf)
+        running = (np.append(0, side.each_weight.cumsum()) for side in sides)
+        below = [
+            r[s.scores.searchsorted(cuts)] / r[-1] for s, r in zip(sides, running, strict=True)
+        ]
+        places = np.mean(below, axis=0)
+        # With few distinct scores, the cuts between them matter more than the two ends.
+        inner = slice(1, -1) if len(cuts) > 2 else slice(None)
+        nearest = np.unique(np.abs(places[inner] - KNOTS[:, None]).argmin(axis=1))
+        return cuts[inner][nearest], places[inner][nearest]
+
+    def _halves(self, side: Members, cuts: Floats) -> tuple[_Cells, _Cells]:
+        """The rows below each cut, and the rest."""
+        runs = list(pairwise([0, *side.scores.searchsorted(cuts).tolist(), len(side.codes)]))
+        each = side.each_weight
+        weights = np.array([_totals(side.codes[a:b], each[a:b], self.count) for a, b in runs])
+        squares = np.array([dot(each[a:b], each[a:b]) for a, b in runs])
+        below = _Cells(*(own[:-1].cumsum(axis=0, dtype=float) for own in (weights, squares)))
+        above = _Cells(
+            *(own[:0:-1].cumsum(axis=0, dtype=float)[::-1] for own in (weights, squares))
+        )
+        return below, above
+
+    @cached_property
+    def shares(self) -> Mapping[Share, Effect]:
+        cuts, places = self._cuts_near_knots()
+        below, above = zip(*(self._halves(side, cuts) for side in self.sides.values()), strict=True)
+        both = (own.plus(rest) for own, rest in zip(below[:2], above[:2], strict=True))
+        pos, neg = (_Cells(cells.weights[:1], cells.squares[:1]) for cells in both)
+
+        def at_knots(hits: _Cells, misses: _Cells) -> Effect:
+            with np.errstate(all="ignore"):
+                ratio, freedom, most = _of_share(hits, misses)
+            fields = np.where(np.isfinite(ratio), ratio, most), freedom, most
+            return Effect(*(np.interp(KNOTS, places[: len(own)], own) for own in fields))
+
+        return {
+            "pos": at_knots(below[0], above[0]),
+            "neg": at_knots(below[1], above[1]),
+            "all": at_knots(_Cells.plus(*below), _Cells.plus(*above)),
+            "below": at_knots(*below[:2]),
+            "above": at_knots(*above[:2]),
+            "agreement": at_knots(below[0].plus(above[1]), above[0].plus(below[1])),
+            "classes": at_knots(pos, neg),
+        }
+
+    # Drawing whole clusters
+
+    @cached_property
+    def by_kind(self) -> list[Ints]:
+        """The clusters with positives alone, with both classes, negatives alone, and neither.
+
+        Each list is in an order that follows from the scores, so that a seeded draw depends
+        neither on the order of the rows nor on the clusters' names.
+        """
+        keys = [
+            self._by_cluster(side, values)
+            for side in self.sides.values()
+            for values in (side.weights, np.arctan(side.scores), side.scores.clip(-1e99, 1e99) ** 2)
+        ]
+        order = np.lexsort(keys)
+        has_pos, has_neg = (sizes[order] > 0 for sizes in self.sizes)
+        kinds = has_pos & ~has_neg, has_pos & has_neg, ~has_pos & has_neg, ~has_pos & ~has_neg
+        return [order[kind] for kind in kinds]
+
+    def folds(self, folds: int, rng: np.random.Generator) -> Ints:
+        """Each cluster's fold. The clusters that hold a class are spread over all the folds."""
+        fold = np.empty(self.count, np.intp)
+        turns = rng.permutation(folds)[np.arange(self.count) % folds]
+        fold[np.concatenate([rng.permutation(kind) for kind in self.by_kind])] = turns
+        return fold
+
+    def resampled(self, rng: np.random.Generator, batch: int) -> Floats:
+        """How often each cluster is drawn, one resample a row. Each kind keeps its number."""
+        picks = [
+            kind[rng.integers(len(kind) or 1, size=(batch, len(kind)))] for kind in self.by_kind
+        ]
+        drawn = np.concatenate(picks, axis=1) + self.count * np.arange(batch)[:, None]
+        times = np.bincount(drawn.ravel(), minlength=batch * self.count)
+        return times.reshape(batch, self.count).astype(np.float64)
+
+
+def design_of_parts(parts: Iterable[Mapping[str, Members]]) -> Design:
+    """Of several parts of one sample together, whose scores may have been moved."""
+    listed = list(parts)
+
+    def merged(side: str) -> Members:
+        each = [part[side] for part in listed if side in part]
+        columns = ((own.scores, own.each_weight, own.codes) for own in each)
+        scores, weights, codes = map(np.concatenate, zip(*columns, strict=True))
+        order = np.argsort(scores, kind="stable")
+        return Members(scores[order], weights[order], codes[order])
+
+    return Clusters.design_of({side: merged(side) for side in max(listed, key=len)})
