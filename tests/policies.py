@@ -1,5 +1,7 @@
 """A lender with a random policy and a random rule in production, and their figures row by row."""
 
+from itertools import permutations
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ import cutline as cl
 from tests.reference import ratio
 
 FLAGGED, REVIEWED, PASSED = range(3)
+ZONES = ("flagged", "reviewed", "passed")
 PAYOFF = {"fn": -5, "tn": 1, "review_pos": -0.7, "review_neg": 0.4}
 PER_AMOUNT = {"fn": -0.4, "tn": 0.1}
 CELLS = {
@@ -131,19 +134,25 @@ class Lender:
             "profit": sum(self._money(cell, members) for cell, members in rows.items()),
         }
 
-    def swaps(self, *cuts):
-        now, today, y = self.zones(*cuts) == PASSED, self.today == PASSED, self.frame.y.to_numpy()
-        ways, weights = (now & ~today, today & ~now), self.weights
-        return {
-            "rows": [weights[rows].sum() for rows in ways],
-            "rate": [
-                ratio(weights[rows & (y == 1)].sum(), weights[rows & (y >= 0)].sum())
-                for rows in ways
-            ],
-            "money": [
-                self._money("fn", r & (y == 1)) + self._money("tn", r & (y == 0)) for r in ways
-            ],
-        }
+    def moves(self, *cuts):
+        """The rows that go from each of today's zones to each other one, by the table's names."""
+        now, y, weights = self.zones(*cuts), self.frame.y.to_numpy(), self.weights
+        names = {(FLAGGED, PASSED): "in", (PASSED, FLAGGED): "out"}
+
+        def worth(rows, zone):
+            cells = {cell: label for cell, (label, own) in CELLS.items() if own == zone}
+            return sum(self._money(cell, rows & (y == label)) for cell, label in cells.items())
+
+        found = {}
+        for start, end in permutations(range(3), 2):
+            rows = (self.today == start) & (now == end)
+            found[names.get((start, end), f"{ZONES[start]} to {ZONES[end]}")] = {
+                "rows": weights[rows].sum(),
+                "bad_rate": ratio(weights[rows & (y == 1)].sum(), weights[rows & (y >= 0)].sum()),
+                "profit_change": worth(rows, end) - worth(rows, start),
+                "profit_if_approved": worth(rows, PASSED),
+            }
+        return found
 
     def approval_ratios(self, *cuts):
         zones, sex = self.zones(*cuts), self.frame.sex.to_numpy()

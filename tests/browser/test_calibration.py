@@ -36,7 +36,8 @@ def test_the_page_leads_with_one_verdict_and_keeps_the_rest_in_a_drawer(connect)
     button(root, "Details").click()
     threshold = pages.drag(root, 60)[-1]
     assert_counts(root, y, p)
-    assert pages.values(root, "count")["flagged_expected"] == close_to(p[p >= threshold].sum())
+    expected = pages.rows(root, "Expected and observed")["expected"]["flagged"]
+    assert expected == close_to(p[p >= threshold].sum())
     button(root, "Bin-free curve").click()
     expect(root.locator(".cl-corp")).to_have_count(2)  # the curve and its key
 

@@ -229,7 +229,7 @@ def test_payoffs_start_from_amounts_and_a_wrong_sign_is_pointed_out(connect):
     loans = cl.datasets.german_credit()
     bridge = connect(cl.KSCutoffPicker("bad", "pd_gbm", data=loans, amount="amount"))
     pages.button(bridge.root, "Payoffs").click()
-    pages.type_into(bridge.root, "FN per unit of amount", 0.5)
+    pages.type_into(bridge.root, "Bad approved, per unit of amount", 0.5)
     bridge.settle()
     approved = loans["pd_gbm"] < bridge.widget.threshold
     expected = 0.5 * loans["amount"][approved & (loans["bad"] == 1)].sum()

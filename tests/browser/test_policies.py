@@ -29,8 +29,10 @@ def check(root, lender, *cuts):
 
     tab(root, "Against today").click()
     swaps = pages.rows(root, "Swaps")
-    for column, values in lender.swaps(*cuts).items():
-        assert [swaps[way][column] for way in ("in", "out")] == close_to(values)
+    moves = lender.moves(*cuts)
+    assert set(swaps) >= {name for name, move in moves.items() if move["rows"]}
+    for name, row in swaps.items():
+        assert row == close_to({column: moves[name][column] for column in row})
     tab(root, "Who is affected").click()
     ratios = {
         name: row["approval_ratio"] for name, row in pages.rows(root, "Who is affected").items()
@@ -110,7 +112,9 @@ def test_each_segment_gets_its_most_profitable_cutoff(connect):
     assert pages.metric(root, "profit") == sum(point.profit for point in best.values())
     bridge.settle()
     assert w.thresholds == {name: point.threshold for name, point in best.items()}
-    expect(root.locator("[data-sentence]")).to_contain_text("3 segments have their own")
+    for name, point in best.items():
+        expect(root.locator(".cl-cutoffs")).to_contain_text(f"{point.threshold:g}")
+        expect(root.locator(".cl-cutoffs")).to_contain_text(name)
 
 
 def test_today_is_on_every_plot_and_a_limit_can_be_no_worse(connect):
@@ -195,7 +199,7 @@ def test_the_column_box_renames_the_rule_and_a_pending_copy_leaves_no_old_rule(p
 def test_payoffs_can_be_entered_on_a_plain_picker(connect):
     bridge = connect(cl.KSCutoffPicker("bad", "points", **CARD))
     button(bridge.root, "Payoffs").click()
-    pages.type_into(bridge.root, "FN payoff per row", "-500,000,000")
+    pages.type_into(bridge.root, "Bad approved, payoff per row", "-500,000,000")
     assert pages.metric(bridge.root, "profit") == -5e8 * 67
     bridge.settle()
     assert bridge.widget.payoff == {"fn": -5e8}
@@ -207,7 +211,7 @@ def test_in_a_file_the_proposal_stays_the_authors(page, export, kind):
     note = root.locator("[data-proposal]").first
     pages.drag(root, 80)
     button(root, "Payoffs").click()
-    pages.type_into(root, "FN payoff per row", -1)
+    pages.type_into(root, "Bad approved, payoff per row", -1)
     button(root, "Present").click()
     expect(root).to_have_attribute("data-present", "true")
     button(root, "Present").click()
@@ -252,7 +256,7 @@ def test_a_goal_keeps_to_the_reviewers_capacity_on_new_data_too(connect):
     w = cl.KSCutoffPicker(*cl.simulate(20_000, 0.2), 1.5, review_threshold=1.0, payoff=payoff)
     bridge = connect(w)
     root = bridge.root
-    expect(root.locator(".cl-notes")).to_contain_text("counts each reviewed row as 0")
+    expect(root.locator(".cl-notes")).to_contain_text("counts each row reviewed as 0")
     w.payoff |= {"review_pos": -0.2, "review_neg": 0.9}
     bridge.settle()
     button(root, "Goal").click()

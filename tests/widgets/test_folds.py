@@ -34,7 +34,8 @@ def test_each_fold_scores_as_in_cross_validate(cv, tmp_path):
         np.testing.assert_allclose(table[name], expected[f"test_{name}"])
     _, *folds = wire.sent(w)["series"]
     assert [(f["label"], f["overlay"]) for f in folds] == [("Each fold", "faint")] * len(table)
-    assert wire.exported(w, tmp_path)["_saved"]["parts"]["folds"]["count"] == len(table)
+    saved = wire.exported(w, tmp_path)["_saved"]["series"]
+    assert [series["role"] for series in saved].count("fold") == len(table)
 
 
 def test_folds_follow_the_class_in_focus():

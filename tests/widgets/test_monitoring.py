@@ -1,7 +1,5 @@
 """Periods in a widget, and the tables that a widget hands over."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -94,17 +92,12 @@ def test_what_needs_periods_says_so(given):
         cl.ROCExplorer("bad", "pd_logit", data=LOANS, **given)
 
 
-def test_a_hidden_period_leaves_no_trace_in_what_is_kept(tmp_path):
-    def part(first_month):
-        months = LOANS["month"].mask(LOANS.index < 2, first_month)
-        w = cl.KSCutoffPicker(LOANS["bad"], LOANS["pd_logit"], period=months)
-        assert len(wire.sent(w, "periods")["periods"]) == 4
-        scene = wire.exported(w, tmp_path)["_saved"]
-        assert first_month not in json.dumps(scene, default=str)
-        assert scene["parts"]["periods"] == wire.saved(w)["parts"]["periods"]
-        return scene["parts"]["periods"]
-
-    kept = part("2023-02")
-    assert kept == part("2023-11")
-    assert kept["periods"][0]["place"] == 0
-    assert all(period["psi"] == round(period["psi"], 3) for period in kept["periods"])
+def test_a_file_gives_a_period_of_two_rows_no_figures_of_its_own(tmp_path):
+    months = LOANS["month"].mask(LOANS.index < 2, "2023-02")
+    w = cl.KSCutoffPicker(LOANS["bad"], LOANS["pd_logit"], period=months)
+    scene = wire.exported(w, tmp_path)["_saved"]
+    (tiny,) = (series for series in scene["series"] if series["name"] == "2023-02")
+    assert np.isnan([tiny["figures"]["base_rate"], tiny["figures"]["auc"]]).all()
+    (table,) = (table for table in scene["tables"] if table["name"] == "Over time")
+    indices = [row["values"]["psi"] for row in table["rows"] if row["source"]]
+    assert indices == [round(psi, 4) for psi in indices]

@@ -32,9 +32,10 @@ def test_every_mix_equals_brute_force(seed):
     today = lender.figures(lender.today)
     assert {n: getattr(w.current_point, n) for n in today} == pytest.approx(today, nan_ok=True)
     tables = w.tables()
-    assert tables["Swaps"]["rows"] == pytest.approx(lender.swaps()["rows"])
-    assert tables["Swaps"]["bad_rate"] == pytest.approx(lender.swaps()["rate"], nan_ok=True)
-    assert tables["Swaps"]["profit_if_approved"] == pytest.approx(lender.swaps()["money"])
+    swaps, moves = tables["Swaps"].to_pandas().set_index("swapped"), lender.moves()
+    assert set(swaps.index) >= {name for name, move in moves.items() if move["rows"]}
+    for name, row in swaps.iterrows():
+        assert row.to_dict() == pytest.approx(moves[name], nan_ok=True, abs=1e-9)
     affected = tables["Who is affected"]
     assert dict(zip(affected["segment"], affected["approval_ratio"], strict=True)) == pytest.approx(
         lender.approval_ratios(), nan_ok=True
@@ -85,10 +86,10 @@ def test_what_makes_no_sense_is_refused(loans, options, message):
 
 
 @pytest.mark.parametrize(("score", "step"), [("pd_gbm", 0.01), ("points", 5)])
-def test_with_a_step_every_stop_optimum_and_edge_is_a_multiple(loans, score, step):
+def test_with_a_step_every_stop_and_optimum_is_a_multiple(loans, score, step):
     w = cl.KSCutoffPicker("bad", score, data=loans, step=step, payoff={"fn": -5, "fp": -1})
     scene, goal = sent(w), ask(w, ask="best", metric="recall", at_most={"flagged": 333})
-    cuts = [w.threshold, goal["cuts"]["threshold"], *scene["stops"]["thresholds"], *scene["edges"]]
+    cuts = [w.threshold, goal["cuts"]["threshold"], *scene["stops"]["thresholds"]]
     assert cuts == [round(round(cut / step) * step, 2) for cut in cuts]
     w.threshold = 0.231287
     assert w.threshold == 0.231287
@@ -109,7 +110,8 @@ def test_a_goal_on_those_let_through_moves_the_review_threshold(loans):
     w = cl.KSCutoffPicker("bad", "pd_gbm", data=loans, threshold=0.6, review_threshold=0.5)
     goal = {"metric": "approval_rate", "at_most": {"bad_rate": 0.1}}
     cuts = ask(w, ask="best", threshold=0.6, review_threshold=0.5, **goal)["cuts"]
-    assert cuts == {"threshold": 0.6, "review_threshold": w.evaluation.best(**goal).threshold}
+    review = w.evaluation.best(**goal).threshold
+    assert cuts == {"threshold": 0.6, "review_threshold": review, "thresholds": None}
 
 
 @pytest.mark.parametrize("names", [("Reject", "Accept"), ("decline", "approve"), ("Nein", "Ja")])

@@ -196,7 +196,9 @@ def test_from_estimator_exports_a_classifier(Widget):
 def test_the_text_output_is_a_summary(Widget, loans):
     w = Widget("bad", "pd_gbm", data=loans)
     text = w._repr_mimebundle_()[0]["text/plain"]
-    assert all(part in text for part in ("AUC 0.783", "TP 213", "TN 511", "score >= 0.213"))
+    assert all(
+        part in text for part in ("AUC 0.783", "TP 213", "TN 511", "pd_gbm is 0.213 or above")
+    )
 
 
 def test_a_closed_widget_is_freed(Widget, loans):

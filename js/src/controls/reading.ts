@@ -8,7 +8,7 @@ import { useHost } from "../state/host";
 /** One that could be anything is unknown. */
 function known(given: Figure | number): Figure {
   if (typeof given === "number") return { value: given, doubt: 0 };
-  return Number.isNaN(given.doubt) ? { value: Number.NaN, doubt: 0 } : given;
+  return Number.isNaN(given.doubt + given.value) ? { value: Number.NaN, doubt: 0 } : given;
 }
 
 export function reading(given: Figure | number, unit: Unit, pending: boolean): string {

@@ -25,6 +25,13 @@ export function styleOf({
   return scores && scores.length <= MOST_BARS ? "bars" : "histogram";
 }
 
+/** Whether many rows have the axis's highest score, as probabilities of exactly 1 do. */
+function isHeapedAtEnd({ axis, stops }: Scene): boolean {
+  const end = stops.thresholds.indexOf(axis.high);
+  const running = stops.sums.main.pos_weight_below as Float64Array;
+  return end >= 0 && running[end] < 0.98 * running[running.length - 1];
+}
+
 /** The score axis. Bars and dots need room beyond the outermost scores. */
 export function scoreAxis(scene: Scene): TickedAxis {
   const { axis, scores, grades: names } = scene;
@@ -32,16 +39,18 @@ export function scoreAxis(scene: Scene): TickedAxis {
   const share = { dots: 0.03, bars: 0.6 / Math.max(scores?.length ?? 0, 3), histogram: 0 }[
     styleOf(scene)
   ];
-  const room = (axis.high - axis.low) * share;
+  const top = share || (isHeapedAtEnd(scene) ? 0.04 : 0);
+  const span = axis.high - axis.low;
   const grades = scores && scores.length <= MOST_GRADES && scores.every(Number.isInteger);
   if (axis.kind === "linear") {
     return {
-      ...linear(axis.low - room, axis.high + room),
+      ...linear(axis.low - span * share, axis.high + span * top),
       ticks: grades ? [...scores] : undefined,
     };
   }
-  const factor = (axis.high / axis.low) ** share;
-  return { ...axis, low: axis.low / factor, high: axis.high * (axis.kind === "log" ? factor : 1) };
+  const ratio = axis.high / axis.low;
+  const high = axis.high * (axis.kind === "log" ? ratio ** top : 1);
+  return { ...axis, low: axis.low / ratio ** share, high };
 }
 
 /** The weight in each step between two stops. */

@@ -131,7 +131,7 @@ function Line({ row, ...props }: Props & { row: Row }) {
       class={props.look?.(row)}
       onClick={onChoose && (() => onChoose(row))}
     >
-      <th scope="row">
+      <th scope="row" data-text={row.note ? `${label} (${row.note})` : undefined}>
         {props.name?.(row, label) ?? label}
         {row.note && <span class="cl-faint cl-row-note"> {row.note}</span>}
       </th>

@@ -61,7 +61,8 @@ def round_cuts(sample: Sample, min_group: int, step: float | None) -> Floats:
         cuts = np.append(nearest_multiple(np.arange(low, high, tick), tick), cuts)
     if step:
         return nearest_multiple(cuts, step)
-    return counts.thresholds_for(cuts) if counts.binned else cuts
+    # Between the grades 0 and 1, a tick of 0.1 makes the split that 1 names.
+    return counts.thresholds_for(cuts) if counts.binned or every is not None else cuts
 
 
 def rows_for(counts: Counts, groups: int) -> int:
