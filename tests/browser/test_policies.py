@@ -217,7 +217,8 @@ def test_in_a_file_the_proposal_stays_the_authors(page, export, kind):
     button(root, "Present").click()
     expect(note).to_contain_text("Approve 519 and above")
     expect(note).to_contain_text("changed the author’s payoffs")
-    button(note, "Go back").click()
+    for _ in ("payoff", "drag"):
+        button(root, "Undo").click()
     assert (pages.threshold(root), pages.metric(root, "profit")) == (519, 461 - 5 * 67)
 
 

@@ -68,7 +68,7 @@ def test_a_vertical_drag_that_starts_on_the_handle_moves_it(phone, export):
     assert pages.threshold(root) < 1.8
 
 
-@pytest.mark.parametrize(("radius", "degrees"), [(150, 30), (200, 15), (60, 0)])
+@pytest.mark.parametrize(("radius", "degrees"), [(150, 30), (200, 15), (60, 0), (160, 0)])
 def test_a_thumbs_arc_leaves_the_threshold(phone, export, radius, degrees):
     root = export(cl.ROCExplorer(*simulated(), threshold=1))
     phone.stroke(phone.spot(root.locator("[data-plot]").first, 0.4, 0.7), arc(radius, degrees))

@@ -3,7 +3,7 @@
 import pytest
 
 import cutline as cl
-from tests.widgets.wire import ask, heard
+from tests.widgets.wire import ask
 
 y, s = cl.simulate(2_000, 0.2)
 
@@ -57,7 +57,7 @@ def test_any_failure_of_a_request_is_answered(monkeypatch, error, words):
     monkeypatch.setattr("cutline.widgets.live.answer", fail)
     assert ask(w, ask="best") == {"error": words}
     monkeypatch.setattr("cutline.scene.stage.Stage.tasks", fail)
-    assert heard(w, ask="work")["notice"] == words
+    assert ask(w, ask="work") == {"error": words}
 
 
 def test_a_column_that_was_deleted_gets_an_answer(loans):

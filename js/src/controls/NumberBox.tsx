@@ -50,6 +50,7 @@ export function NumberBox({ label, value, onCommit, unit, refuse, size = 6, digi
         type="text"
         aria-label={label}
         aria-invalid={!!typing?.error}
+        data-committed={typing ? undefined : ""}
         autocomplete="off"
         style={{
           width: `${size * 8.5 + 14}px`,

@@ -1,5 +1,6 @@
 /** The acts on the decision, so that each can be taken back. */
 
+import { alike } from "./alike";
 import type { Model } from "./model";
 import type { Settings } from "./settings";
 
@@ -19,9 +20,6 @@ interface Step {
   before: Values;
   after: Values;
 }
-
-export const alike = (first: unknown, second: unknown) =>
-  JSON.stringify(first) === JSON.stringify(second);
 
 export class History {
   private done: Step[] = [];

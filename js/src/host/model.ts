@@ -2,7 +2,8 @@
 
 import { useEffect, useMemo, useReducer, useRef } from "preact/hooks";
 import { useHeld } from "./acts";
-import { alike, History } from "./history";
+import { alike } from "./alike";
+import { History } from "./history";
 import type { Settings, Traits } from "./settings";
 
 // biome-ignore lint/suspicious/noExplicitAny: each event has its own arguments

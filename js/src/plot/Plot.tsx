@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { intent, SLOP, travel } from "../controls/touch";
 import { useData } from "../state/data";
+import { useHost } from "../state/host";
 import { useCaption } from "./caption";
 import type { Frame } from "./frame";
 import { savePlot } from "./save";
@@ -20,12 +21,15 @@ export interface Drag {
 
 /** How far a finger that began away from the handles goes sideways before it takes one. */
 const REACH = 32;
+const STEEP = 0.6;
 
 interface Pointer {
   start: PointerEvent;
   handle?: string;
   holds: boolean;
   scrolls?: boolean;
+  /** The last act before this one. */
+  earlier?: object;
 }
 
 interface Props {
@@ -53,6 +57,7 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
   );
   const aboveLegend = { marginBottom: `${frame.reserved}px` };
   const caption = useCaption(label, view);
+  const { undo } = useHost();
 
   function place({ clientX, clientY }: PointerEvent): [number, number] {
     const box = (svg.current as SVGElement).getBoundingClientRect();
@@ -82,7 +87,7 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
     if (!drag || event.button || pointer.current || target.closest("[role=button]")) return;
     event.preventDefault();
     const handle = target.closest<SVGElement>("[data-cut]")?.dataset.cut;
-    pointer.current = { start: event, handle, holds: false };
+    pointer.current = { start: event, handle, holds: false, earlier: undo.last() };
     svg.current?.setPointerCapture(event.pointerId);
     if (event.pointerType !== "touch") takeHold();
   }
@@ -101,7 +106,14 @@ export function Plot({ frame, label, kind, drag, tool, focus, children }: Props)
     const [across, down] = travel(start, event);
     const pulls = Math.hypot(across, kind === "curve" ? down : 0) > SLOP;
     if (handle ? pulls : drags) takeHold();
-    if (pointer.current.holds) drag?.move(...place(event));
+    if (!pointer.current.holds) return;
+    const curved =
+      !handle && start.pointerType === "touch" && down > Math.max(REACH, STEEP * across);
+    if (!curved) return drag?.move(...place(event));
+    // It set off level like a drag, but has turned out to be a thumb that scrolls.
+    Object.assign(pointer.current, { holds: false, scrolls: true });
+    drag?.release();
+    if (undo.last() !== pointer.current.earlier) undo.back();
   }
 
   function release(event: PointerEvent) {

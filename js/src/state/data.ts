@@ -4,6 +4,7 @@ import { createContext } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import type { Sums, Tree } from "../formulas/scope";
 import { Scope } from "../formulas/scope";
+import { alike } from "../host/alike";
 import type { MetricInfo, Scene, SeriesInfo, Words } from "../host/schema";
 import type { Traits } from "../host/settings";
 import type { Host } from "./host";
@@ -30,9 +31,7 @@ export interface Data {
 export const DataContext = createContext(null as unknown as Data);
 export const useData = () => useContext(DataContext);
 
-const sorted = (value: unknown) =>
-  JSON.stringify(value && typeof value === "object" ? Object.entries(value).sort() : value);
-export const alike = (first: unknown, second: unknown) => sorted(first) === sorted(second);
+export { alike };
 
 /** The page applies these by itself, or they touch only the rule's code. */
 const OWN = ["base_rate", "payoff", "payoff_per_amount"];

@@ -30,13 +30,17 @@ export interface Decision extends Lookup {
   /** While the pointer holds a handle, cuts from elsewhere are ignored. */
   hold(holding: boolean): void;
   dragging: boolean;
-  adopt(cuts: Partial<Cuts>): void;
+  /** Changes that name the same `act` are undone together. */
+  adopt(cuts: Partial<Cuts>, act?: object): void;
 }
 
 export const DecisionContext = createContext(null as unknown as Decision);
 export const useDecision = () => useContext(DecisionContext);
 
-export function useDecisionState({ traits, set, kernel, latest }: Host, data: Data): Decision {
+export function useDecisionState(
+  { traits, set, undo, kernel, latest }: Host,
+  data: Data,
+): Decision {
   const { scene, upward, outdated } = data;
   const held = useRef<Cuts | null>(null);
   const [dragging, setDragging] = useState(false);
@@ -77,12 +81,12 @@ export function useDecisionState({ traits, set, kernel, latest }: Host, data: Da
   const waiting = outdated || lookup.pending;
   useEffect(() => void (waiting && kernel.probe()), [waiting]);
 
-  function adopt(changes: Partial<Cuts>) {
+  function adopt(changes: Partial<Cuts>, act?: object) {
     // These stops are on the scale of the model that is losing the focus.
     if (latest("focus") !== scene.computed_for.focus && kernel.live) return;
     setSnapped(null);
     if (held.current) held.current = { ...held.current, ...changes };
-    set({ ...changes, _dragging: !!held.current });
+    set({ ...changes, _dragging: !!held.current }, act);
   }
 
   function move(cut: CutName, value: number) {
@@ -98,9 +102,10 @@ export function useDecisionState({ traits, set, kernel, latest }: Host, data: Da
     if (kernel.live || stop === typed) return move(cut, typed);
     move(cut, stop);
     setSnapped({ typed, stop });
+    const act = undo.last();
     // The kernel may only have been busy since the widget appeared.
     await kernel.ask({ ask: "hello" });
-    if (latest(cut) === stop) set({ [cut]: typed });
+    if (latest(cut) === stop) set({ [cut]: typed }, act);
   }
 
   function hold(holding: boolean) {

@@ -4,13 +4,14 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Kernel } from "../host/kernel";
 import { useKernel } from "../host/kernel";
-import type { Model, Setter } from "../host/model";
+import type { Model, Setter, Undo } from "../host/model";
 import { useTraits } from "../host/model";
 import type { Settings, Traits } from "../host/settings";
 
 export interface Host {
   traits: Traits;
   set: Setter;
+  undo: Undo;
   kernel: Kernel;
   /** A trait as it is at this moment, for code that has waited since the last drawing. */
   latest<Name extends keyof Settings>(name: Name): Settings[Name];
@@ -21,10 +22,11 @@ export const HostContext = createContext(null as unknown as Host);
 export const useHost = () => useContext(HostContext);
 
 export function useHostState(model: Model): Host {
-  const [traits, set] = useTraits(model);
+  const [traits, set, undo] = useTraits(model);
   return {
     traits,
     set,
+    undo,
     kernel: useKernel(model, traits),
     latest: (name) => model.get(name as string) as never,
     shows: (panel) => traits.panels?.includes(panel) ?? true,

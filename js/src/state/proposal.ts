@@ -16,16 +16,14 @@ export interface Proposal {
   moved: boolean;
   /** The assumptions that are no longer the author's, by name. */
   edited: string[];
-  restore(): void;
 }
 
 export const ProposalContext = createContext(null as unknown as Proposal);
 export const useProposal = () => useContext(ProposalContext);
 
-export function useProposalState({ traits, set }: Host): Proposal {
+export function useProposalState({ traits }: Host): Proposal {
   const [settings] = useState(traits);
   const differs = (name: string) => !!traits._offline && !alike(settings[name], traits[name]);
-  const names = [...CUTS, ...Object.keys(ASSUMPTIONS)];
   return {
     settings,
     name: traits._offline?.proposes === false ? "starting cutoff" : "proposal",
@@ -33,6 +31,5 @@ export function useProposalState({ traits, set }: Host): Proposal {
     edited: [
       ...new Set(Object.entries(ASSUMPTIONS).flatMap(([n, label]) => (differs(n) ? label : []))),
     ],
-    restore: () => set(Object.fromEntries(names.map((name) => [name, settings[name]]))),
   };
 }

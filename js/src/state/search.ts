@@ -18,6 +18,8 @@ export interface Found extends Sought, Best, Partial<Omit<Answer, keyof Best>> {
   /** The cuts that it started from. */
   from: Cuts;
   limits: Limit[];
+  /** Makes the first move and Python's refinement one step for Undo. */
+  act: object;
   /** The cuts then wait for its answer. */
   needsPython?: boolean;
 }
@@ -63,7 +65,7 @@ export function useSearchState({ traits, kernel }: Host, data: Data, decision: D
   function show(result: Found) {
     const { thresholds, ...numbers } = result.cuts;
     const shown = { ...result, under };
-    current.current.decision.adopt(thresholds ? result.cuts : numbers);
+    current.current.decision.adopt(thresholds ? result.cuts : numbers, result.act);
     setFound(shown);
     return shown;
   }
@@ -79,6 +81,7 @@ export function useSearchState({ traits, kernel }: Host, data: Data, decision: D
       ...(confident && { cuts: from, reached: false, needsPython: true }),
       from,
       limits,
+      act: {},
     });
     const bounds = (side: number) =>
       Object.fromEntries(

@@ -2,6 +2,7 @@
 
 import { useRef } from "preact/hooks";
 import { KernelNotice } from "../panels/chrome/Notices";
+import { undoByKey } from "../panels/chrome/Undo";
 import { useKeys } from "../panels/curves/handle";
 import { useHost } from "../state/host";
 import { CalibrationWidget } from "./CalibrationWidget";
@@ -19,7 +20,7 @@ const claimKeys = (event: FocusEvent) =>
   (event.target as Element).setAttribute("data-lm-suppress-shortcuts", "true");
 
 export function Root() {
-  const { traits, set, kernel } = useHost();
+  const { traits, set, undo, kernel } = useHost();
   const moveByKey = useKeys();
   const { theme, present, title, _kind } = traits;
   const probe = useRef<HTMLDivElement | null>(null);
@@ -38,7 +39,8 @@ export function Root() {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) return undoByKey(undo, event);
+    if (event.altKey) return;
     const target = event.target as HTMLElement;
     const typing = target.matches("input, select");
     const moves = target.matches("[data-handle]") || (present && !typing);

@@ -13,7 +13,7 @@ _SUFFIXES = (".html", ".htm")
 _STATIC = files("cutline") / "static"
 SCRIPT = (_STATIC / "widget.js").read_text("utf-8")
 STYLE = (_STATIC / "widget.css").read_text("utf-8")
-MODULE = f"{SCRIPT}\nconst render = cutline.render;\nexport default {{ render }};"
+MODULE = f"{SCRIPT}\nexport default {{ initialize: cutline.initialize, render: cutline.render }};"
 
 _PAGE = """<!doctype html>
 <html lang="en">

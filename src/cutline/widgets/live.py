@@ -36,7 +36,6 @@ from .still import StillOutput
 from .traits import Stated
 
 _DERIVED = ("point", "policy")
-_HOOKS = "export default { initialize: cutline.initialize, render: cutline.render };"
 
 _FOLLOWERS: ContextVar[list["LiveWidget"] | None] = ContextVar("followers", default=None)
 """During one step of a drag, the widgets that it moves. They settle when it ends."""
@@ -48,7 +47,7 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
     _declared: ClassVar[Mapping[str, Setting]] = {}
 
     # Traits rather than paths: anywidget's file watcher would keep closed widgets alive.
-    _esm = traitlets.Unicode(f"{html.SCRIPT}\n{_HOOKS}").tag(sync=True)
+    _esm = traitlets.Unicode(html.MODULE).tag(sync=True)
     _css = traitlets.Unicode(html.STYLE).tag(sync=True)
     _kind = traitlets.Unicode().tag(sync=True)
     _key = traitlets.Unicode().tag(sync=True)
@@ -56,6 +55,8 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
     _saved = Stated(lambda widget, _: widget._state.saved, sync=True)  # noqa: SLF001
     _dragging = traitlets.Bool(False).tag(sync=True)
     _handover = traitlets.Any(None).tag(sync=True)
+    _automatic = traitlets.Any(None).tag(sync=True)
+    """By class, the thresholds that nobody chose by hand. The page keeps it up."""
 
     # ipywidgets 7 would display through this, and cut the text summary short.
     _ipython_display_ = None
@@ -81,6 +82,7 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
         self._sent = self._state
         self._key = uuid4().hex
         self._picture, self._still = StillPicture(), StillOutput(self._key)
+        self._automatic = dict(plan.automatic)
         self._early: dict[str, Any] = {}
         self._followers: list[LiveWidget] = []
         self._names = [name for name, setting in self._declared.items() if setting.sync]
@@ -248,7 +250,7 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
             self._answer(message)
         except BaseException as error:  # with no reply, the page would wait for ever
             failure = {"id": message.get("id"), "reply": {"error": in_words(error)}}
-            has_no_panel = message.get("ask") in ("hello", "work")
+            has_no_panel = message.get("ask") == "hello"
             self.send(*packed(failure | ({"notice": in_words(error)} if has_no_panel else {})))
             self.log.debug("A request from the page failed.", exc_info=True)
         return None

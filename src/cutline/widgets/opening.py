@@ -69,6 +69,8 @@ def open_plan(
         else:
             first = dict.fromkeys(observed, declared["threshold"].check(plan.stage, common))
         plan = plan.changed("thresholds", first)
+        chosen = declared["thresholds"].check(plan.stage, wanted.get("thresholds") or {})
+        plan = replace(plan, automatic={c: cut for c, cut in first.items() if c not in chosen})
     elif wanted.get("threshold") is None:
         plan = plan.having({"threshold": _usual_threshold(plan, wanted.get("review_threshold"))})
     for name in CUT_NAMES:

@@ -45,6 +45,8 @@ class Plan:
     anchor: Anchor | None = None
     by_model: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Settings that are on one model's scale, kept while another has the focus."""
+    automatic: Mapping[str, float] = field(default_factory=dict)
+    """By class, the thresholds that it opened with for want of a chosen one."""
 
     @property
     def cuts(self) -> Decision:

@@ -47,6 +47,35 @@ def test_an_act_after_a_queued_cell_wins(lab):
     pages.expect_threshold(widget, NOT_A_STOP)
 
 
+def test_undo_needs_no_answer_and_leaves_the_notebook_alone(lab):
+    widget = lab.show("w = cl.ROCExplorer(y, s, threshold=0.8); w")
+    lab.sleep()
+    first, cells = pages.drag(widget, 40)[-1], lab.cells.count()
+    pages.drag(widget, 40)
+    lab.page.keyboard.press("Control+z")
+    pages.expect_threshold(widget, first)
+    assert lab.cells.count() == cells
+    cell = lab.start("seen = w.threshold")
+    pages.button(widget, "Undo").click()
+    lab.wake()
+    lab.finish(cell)
+    lab.expect("(seen, w.threshold)", (first, 0.8))
+    pages.expect_threshold(widget, 0.8)
+
+
+def test_undo_goes_back_to_the_model_of_the_act(lab):
+    widget = lab.show(
+        "w = cl.KSCutoffPicker(y, {'a': s, 'b': 100 * s + 500}, 1, review_threshold=0.5); w"
+    )
+    pages.drag(widget, 40)
+    pages.button(widget, "Focus on b").click()
+    lab.until(lambda: pages.threshold(widget) > 100, True)
+    pages.button(widget, "Undo").click()
+    lab.expect("(w.focus, w.threshold, w.review_threshold)", ("a", 1, 0.5))
+    pages.expect_threshold(widget, 1)
+    assert pages.threshold(widget, "review_threshold") == 0.5
+
+
 def test_a_reload_while_the_kernel_is_busy_keeps_the_drag(lab):
     widget = lab.show("w = cl.ROCExplorer(y, s, threshold=0.8); w")
     lab.sleep()

@@ -10,6 +10,7 @@ import type { UsualGoal } from "../decision/Goal";
 import { Goal } from "../decision/Goal";
 import { Payoffs } from "../decision/Payoffs";
 import { ReviewToggle } from "../decision/Rule";
+import { UndoButton } from "./Undo";
 
 interface Props {
   goal?: UsualGoal;
@@ -38,6 +39,7 @@ export function Controls({ goal, drawers: own, forPolicy, children }: Props) {
       <div class="cl-spread">
         <div class="cl-row cl-wrap">{children}</div>
         <div class="cl-row cl-wrap cl-tools">
+          <UndoButton />
           {drawers.map(([name]) => (
             <Toggle label={name} on={name === chosen} onToggle={(on) => choose(on ? name : null)} />
           ))}

@@ -11,6 +11,7 @@ import { useHost } from "../../state/host";
 import { useSearch } from "../../state/search";
 import { onStop } from "../../state/stops";
 import { Progress } from "./Progress";
+import { UndoButton } from "./Undo";
 
 export function useSampleNotes(): string[] {
   const { scene, main, words } = useData();
@@ -135,14 +136,15 @@ export function EstimateNote() {
 
 export function Notes() {
   const { work } = useData().scene;
-  const { live } = useHost().kernel;
+  const { kernel, shows } = useHost();
   return (
     <div class="cl-spread cl-notes">
       <span data-notes>{useSampleNotes().join(" · ")}</span>
       <output>
         <Status />
       </output>
-      {work && live && <Progress key={work.label} work={work} />}
+      {work && kernel.live && <Progress key={work.label} work={work} />}
+      {!shows("controls") && <UndoButton />}
     </div>
   );
 }

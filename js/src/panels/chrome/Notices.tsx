@@ -66,7 +66,7 @@ export function PayoffNotice() {
 export function ProposalNote() {
   const { scene } = useData();
   const { now } = useDecision();
-  const { settings, name, moved, edited, restore } = useProposal();
+  const { settings, name, moved, edited } = useProposal();
   if (!settings._offline) return null;
   const proposed = {
     ...settings,
@@ -76,11 +76,6 @@ export function ProposalNote() {
     <p class="cl-caption cl-warning cl-proposed" data-proposal>
       {moved && `Moved from the ${name}: ${sentenceFor(scene, proposed, now).inFull}. `}
       {edited.length > 0 && `You have changed the author’s ${edited.join(" and ")}. `}
-      {(moved || edited.length > 0) && (
-        <button type="button" class="cl-link" onClick={restore}>
-          Go back
-        </button>
-      )}
     </p>
   );
 }

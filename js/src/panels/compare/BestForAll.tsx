@@ -1,9 +1,9 @@
-/** Sets every class to its best threshold, under the goal that was last used. */
+/** Sets every class to its best threshold under the last goal, but for those set by hand. */
 import { useRef, useState } from "preact/hooks";
 import type { ClassesAnswer } from "../../host/schema";
 import { shortened, show } from "../../plot/format";
 import type { Sought } from "../../state/best";
-import { useData } from "../../state/data";
+import { alike, useData } from "../../state/data";
 import { askedUnder, useHost } from "../../state/host";
 import { useSearch } from "../../state/search";
 import { soughtBy } from "../decision/Goal";
@@ -16,21 +16,44 @@ function inWords({ metric, limit }: Sought) {
   return `${metric.sign > 0 ? "most" : "least"} ${lowered(metric.label)} with ${lowered(limit.metric.label)} at ${bound}`;
 }
 
+type ByClass = Record<string, number>;
+
+interface Note {
+  text: string;
+  /** The settings and the goal that it is true of, and once there is an answer, the thresholds. */
+  about: string;
+  at?: ByClass;
+  /** The best thresholds of the classes that were left alone. */
+  left?: ByClass;
+}
+
+const listed = (names: string[]) =>
+  names.length > 3 ? `${names.length} classes` : names.map((n) => shortened(n, 18)).join(", ");
+
 export function BestForAll() {
   const { metric, hasPayoff, outdated } = useData();
   const { traits, set, latest, kernel } = useHost();
   const { goal, found } = useSearch();
   const sought: Sought =
     found ?? (goal ? soughtBy(goal, metric) : { metric: metric(hasPayoff ? "profit" : "f1") });
-  const [note, setNote] = useState({ text: "", about: "" });
-  const asked = useRef({ at: 0, moved: false });
-  asked.current.moved ||= traits.threshold !== asked.current.at;
+  const [note, setNote] = useState<Note>({ text: "", about: "" });
+  const asked = useRef<object | null>(null);
   const about = JSON.stringify([askedUnder(traits), inWords(sought)]);
+  // While Python is busy, `thresholds` lags behind `threshold`.
+  const now = (): ByClass => ({ ...latest("thresholds"), [latest("focus")]: latest("threshold") });
+
+  // What each class opened with, or last got from here. Any other threshold was set by hand.
+  const automatic = () => (latest("_automatic") ?? {}) as ByClass;
+
+  function adopt(found: ByClass) {
+    const thresholds = { ...now(), ...found };
+    const _automatic = { ...automatic(), ...found };
+    set({ thresholds, threshold: thresholds[latest("focus")], _automatic });
+  }
 
   async function seek() {
     const { limit, confident } = sought;
-    const [settings, before] = [askedUnder(traits), traits.thresholds];
-    const mine = { at: traits.threshold, moved: false };
+    const [settings, mine] = [askedUnder(traits), {}];
     asked.current = mine;
     setNote({ text: "Waiting for Python.", about });
     const bound = (sign: number) =>
@@ -45,33 +68,36 @@ export function BestForAll() {
       confident,
     });
     if (asked.current !== mine) return;
-    const changed = Object.entries(settings).some(
-      ([name, value]) => JSON.stringify(latest(name)) !== JSON.stringify(value),
-    );
+    const changed = Object.entries(settings).some(([name, value]) => !alike(latest(name), value));
     if (changed || reply.error) return setNote({ text: reply.error ?? "", about });
 
-    // Whatever has moved since the question stays where it was put.
-    const { [traits.focus]: own, ...others } = reply.thresholds;
-    const unmoved = ([name]: [string, number]) => latest("thresholds")?.[name] === before?.[name];
-    const stays = mine.moved || latest("threshold") !== mine.at || own === undefined;
-    set({
-      thresholds: Object.fromEntries(Object.entries(others).filter(unmoved)),
-      ...(!stays && { threshold: own }),
-    });
-    const { missed } = reply;
-    const who =
-      missed.length > 3 ? `${missed.length} classes` : missed.map((n) => shortened(n, 18));
+    const [cuts, found] = [now(), Object.entries(reply.thresholds)];
+    const byHand = ([name, best]: [string, number]) =>
+      cuts[name] !== automatic()[name] && cuts[name] !== best;
+    const left = Object.fromEntries(found.filter(byHand));
+    adopt(Object.fromEntries(found.filter((each) => !byHand(each))));
+    const missed = reply.missed.filter((name) => !Object.hasOwn(left, name));
     const outcome = confident ? "Left as before" : "Set as near as possible";
-    const text = `Out of reach for ${[who].flat().join(", ")}. ${outcome}.`;
-    setNote({ text: missed.length ? text : "", about });
+    const text = missed.length ? `Out of reach for ${listed(missed)}. ${outcome}.` : "";
+    setNote({ text, about, left, at: now() });
   }
 
+  const holds = note.about === about && (!note.at || alike(note.at, now()));
+  const left = holds ? Object.keys(note.left ?? {}) : [];
   return (
     <div class="cl-row cl-wrap cl-for-all">
       <button type="button" data-best="classes" disabled={outdated} onClick={seek}>
         Set every class to its {inWords(sought)}
       </button>
-      <output class="cl-caption">{note.about === about && note.text}</output>
+      <output class="cl-caption">
+        {holds && note.text}
+        {left.length > 0 && ` Left as set by hand: ${listed(left)}.`}
+      </output>
+      {left.length > 0 && (
+        <button type="button" class="cl-link" onClick={() => adopt(note.left as ByClass)}>
+          Set {left.length > 1 ? "them" : "it"} too
+        </button>
+      )}
     </div>
   );
 }
