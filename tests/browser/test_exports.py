@@ -110,23 +110,30 @@ def test_calibration_carries_all_three_methods(export):
     assert len(briers) == 2
 
 
-def test_the_handle_keeps_to_where_the_table_is_whole(export):
+def test_side_samples_are_exact_at_the_proposal_and_marked_estimates_elsewhere(export):
     labels, p = probabilities()
     segments = np.where(np.arange(len(p)) % 5, "large", "small")
     holdout = cl.Evaluation(labels[::7], p[::7])
-    root = export(cl.ROCExplorer(labels, p, segments=segments, holdout=holdout))
+    root = export(cl.ROCExplorer(labels, p, 0.3, segments=segments, holdout=holdout))
     for table, name, rows, by in [
         ("Segments", "large", segments == "large", 77),
         ("Segments", "small", segments == "small", -31),
         ("Holdout", "Holdout", slice(None, None, 7), -60),
     ]:
         tab(root, table).click()
-        before, threshold = pages.threshold(root), pages.drag(root, by)[-1]
-        assert threshold != before
-        cells = reference.cells(labels[rows], p[rows], threshold)
-        assert pages.rows(root, table)[name]["recall"] == close_to(
-            reference.metrics(cells)["recall"]
+        cell = root.get_by_label(table, exact=True).locator(
+            f'[data-row="{name}"] [data-column="recall"]'
         )
+        pages.type_threshold(root, 0.3)
+        for is_moved in (False, True):
+            threshold = pages.drag(root, by)[-1] if is_moved else 0.3
+            exact = reference.metrics(reference.cells(labels[rows], p[rows], threshold))["recall"]
+            assert pages.rows(root, table)[name]["recall"] == pytest.approx(
+                exact, abs=0.06 * is_moved + 1e-9
+            )
+            assert cell.inner_text().startswith("≈") == is_moved
+            assert (cell.get_attribute("data-estimate") is not None) == is_moved
+            assert_counts(root, labels, p)
 
 
 @pytest.mark.parametrize("kind", [cl.Workbench, cl.KSCutoffPicker])
@@ -152,24 +159,30 @@ def test_every_row_of_a_small_books_segments_is_at_the_handle(
 
 
 @pytest.mark.parametrize("kind", [cl.Workbench, cl.KSCutoffPicker])
-def test_finer_steps_free_the_handle_from_a_tiny_segment_which_shows_dashes(export, kind):
+def test_a_lopsided_segment_neither_holds_the_handle_nor_shows_dashes(export, kind):
     labels, p = probabilities(20_000)
     segments = np.array(["a", "b", "c"])[np.arange(len(p)) % 3]
     segments[np.flatnonzero(p < 0.35)[:300]] = "z"
     segments[np.flatnonzero(p >= 0.35)[:12]] = "z"
     root = export(kind(labels, p, 0.3, segments=segments))
-    pages.drag(root, -60)
-    expect(root.locator('[data-row="z"] [data-rate="approval_rate"]')).to_contain_text("%")
-    expect(root.locator("[data-gaps]")).to_have_count(0)
-    pages.type_threshold(root, 0.3)
-    button(root, "Finer steps").click()
     visited = pages.drag(root, 160)
     assert 0 < np.diff(visited).min() <= np.diff(visited).max() < 0.06
-    pages.type_threshold(root, 0.45)
-    assert pages.threshold(root) == 0.45
     assert_counts(root, labels, p)
-    expect(root.locator('[data-row="z"] [data-rate="approval_rate"]')).to_have_text("–")
-    expect(root.locator("[data-gaps]")).to_have_count(1)
+    assert np.isfinite([*pages.rows(root, "Segments")["z"].values()]).all()
+
+
+def test_a_review_handle_keeps_exact_counts_under_cutoffs_by_segment(export):
+    labels, p = probabilities()
+    segments = np.array(["a", "b", "c"])[np.arange(len(p)) % 3]
+    options = {"segments": segments, "thresholds": {"a": 0.5}, "review_threshold": 0.2}
+    root = export(cl.ROCExplorer(labels, p, 0.4, **options))
+    pages.type_into(root, "Review threshold value", 0.1)
+    expect(root.locator("[data-cell][data-estimate]")).to_have_count(0)
+    assert pages.cells(root)["fn"] == labels[p < 0.1].sum()
+
+
+def test_twelve_rows_say_why_they_do_not_drag(export):
+    expect(export(cl.ROCExplorer(*cl.simulate(12, 0.5)))).to_contain_text("min_group=1")
 
 
 def test_on_a_phone_each_cutoff_is_listed_and_no_figure_or_picture_is_lost(page, export):
@@ -299,7 +312,7 @@ def test_at_the_proposal_the_tables_are_the_authors(connect, export, own):
     assert filed["Gains table"][-1].startswith("580 and up10022.0%")
 
 
-def test_many_segments_stay_at_the_proposal_and_nothing_is_out_of_sight(page, export):
+def test_many_segments_follow_a_drag_and_nothing_is_out_of_sight(page, export):
     labels, p = probabilities()
     names = [f"{place} has a name that goes on for longer than any column" for place in range(40)]
     segments = np.array([*names, "tiny"])[np.r_[[40] * 3, np.arange(len(p) - 3) % 40]]
@@ -308,8 +321,7 @@ def test_many_segments_stay_at_the_proposal_and_nothing_is_out_of_sight(page, ex
     rows = root.evaluate(TABLES)["Segments"]
     assert rows[-1].startswith("Other")
     assert len(set(pages.drag(root, 60))) > 2
-    expect(root).to_contain_text("Segments, at the proposal")
-    assert root.evaluate(TABLES)["Segments"] == rows
+    assert root.evaluate(TABLES)["Segments"] != rows
 
     clipped = """(root) => [...root.querySelectorAll(".cl-grid-table, tbody th")].filter((each) =>
       each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 1

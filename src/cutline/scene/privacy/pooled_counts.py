@@ -63,10 +63,7 @@ def pooled_sample(
         rows = own["rows"]
         # Amounts that nothing shown depends on are left at zero.
         amounts = own.get("amount", 0 * rows) if live.counts.has_amounts else None
-        weights = (
-            own["weight"].clip(1e-9 * own["weight"].max(initial=0)) if "weight" in own else rows
-        )
-        return Tally(scores[used], weights, amounts, rows, own.get("squares", rows))
+        return Tally(scores[used], own.get("weight", rows), amounts, rows, own.get("squares", rows))
 
     counts = PooledCounts(
         [tally(side) for side in range(len(live.counts.tallies))], positions, design

@@ -28,6 +28,7 @@ from .table import SIDES, significant
 
 T = TypeVar("T")
 _RESAMPLES_AFTER_A_DRAG = 200
+_FEWEST_CUTS = 60
 _RANKING = ("auc", "auc_low", "auc_high", "gini", "gini_low", "gini_high", "ks")
 
 
@@ -47,21 +48,25 @@ def rounded(value: Any) -> Any:
     return value
 
 
-def _steps(model: Model, needed: list[float], wished: list[float], settings: Any) -> Steps:
-    counts, min_group, step = model.sample.counts, settings["min_group"], settings["step"]
+def _steps(live: Stage, model: Model, needed: list[float], wished: list[float]) -> Steps:
+    counts, min_group, step = model.sample.counts, live.settings["min_group"], live.settings["step"]
 
     def fill() -> tuple[Floats, Floats]:
         ends = multiples(counts, step, 2) if step else counts.thresholds_for([-np.inf, np.inf])
         return ends[[0, -1]], round_cuts(model.sample, min_group, step)
 
     ends, cuts = model.once((round_cuts, min_group, step), fill)
+    # With very many series a live scene has few stops, so that it fits in one message.
+    offered, complete = live.offered
+    if not complete and len(cuts) > (most := max(3 * len(offered) // 2, _FEWEST_CUTS)):
+        cuts = cuts[np.linspace(0, len(cuts) - 1, most).astype(int)]
     return choose_steps(counts, [*needed, *ends], np.append(wished, cuts), min_group)
 
 
 def _pooled_alone(live: Stage, model: Model, cut: float | None) -> Model:
     """Another class at its own threshold, or rows that only serve to fit something."""
     decision, settings = None if cut is None else Decision(cut), live.settings
-    steps = _steps(model, decision.numbers if decision else [], [], settings)
+    steps = _steps(live, model, decision.numbers if decision else [], [])
     main = Series("main", model.name, model.sample, "main")
     (own,) = Pool([main], steps, settings["min_group"], False, model, decision).series
     is_exact = not own.doubt or (cut,) in own.doubt.exact["weight"]
@@ -101,7 +106,7 @@ class PooledStage(Stage):
         bands = live.edges.tolist() if "gains" in live.views and _bands_are_blind(live) else []
         given = bands if np.ndim(settings["bands"]) else []
         wished = bands + ([] if live.is_weighted else live.wanted_stops)
-        steps = _steps(model, [*decision.numbers, *today, *given], wished, settings)
+        steps = _steps(live, model, [*decision.numbers, *today, *given], wished)
         rivals = live.with_role("rival") if _flag_rates_are_blind(live) else []
         main = live.scored(live.series[0])
         pool = Pool(

@@ -42,7 +42,8 @@ class Typical(NamedTuple):
 
     mean: Floats
     spread: Floats
-    signed: Mask
+    least: Floats
+    """As a share of the mean: -inf for amounts of both signs, and just over 0 for weights."""
 
     @classmethod
     def of(cls, counts: Counts, money: Sequence[Quantity]) -> "Typical":
@@ -61,10 +62,9 @@ class Typical(NamedTuple):
                     found[0, place, side] = mean
                 else:
                     rough = significant(mean, 1), significant(spread, 1)
-                    found[:, place, side] = *rough, (sums < 0).any()
-        return cls(
-            found[0, ..., None, None], found[1, ..., None, None], found[2, ..., None, None] > 0
-        )
+                    least = -np.inf if (sums < 0).any() else 1e-6 * sums.all()
+                    found[:, place, side] = *rough, least
+        return cls(*found[..., None, None])
 
 
 def per_entry(tally: Tally, quantity: Quantity) -> Floats:
@@ -192,14 +192,14 @@ def _with_money(
     unevenness = ratio(typical.spread, typical.mean).clip(max=2)
     level *= np.exp(rng.normal(0, NOISE, level.shape) * unevenness / size.clip(1))
     enough = (size >= FEWEST_FOR_MONEY) & (size.sum(axis=0) >= min_group)
-    level = np.where(enough & (unevenness > 0) & ~typical.signed, level.clip(1e-6), 1)
+    level = np.where(enough & (unevenness > 0) & (typical.least >= 0), level.clip(1e-6), 1)
     mean, spread = mean * level**free, typical.spread * level
 
     room = np.broadcast_to(rows * free, true.shape)
     departures = ratio(true - true_rows * mean, spread)
     sizes = np.broadcast_to(rows, true.shape)
     money = rows * mean + spread * drawn_towards(departures, room, sizes, min_group, rng)
-    least = np.broadcast_to(np.where(typical.signed, -np.inf, 0), true.shape)
+    least = np.where(typical.least < 0, -np.inf, typical.least.clip(0) * rows * mean)
     money = money.clip(least)
     for groups, sets, allowed in pins:
         for place, chosen in enumerate(allowed[1:]):
