@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from ...core.counts.steps import multiples
+from ...core.counts.steps import multiples, nearest_multiple
 from ...core.decision import Decision
 from ...core.ranking.bands import band_edges
 from ...core.ranking.comparison import same_rows
@@ -22,7 +22,7 @@ from ..series import Doubt, Series
 from ..stage import Stage
 from .families import joined
 from .pool import Pool
-from .steps import Steps, choose_steps, round_cuts
+from .steps import Steps, choose_steps, round_cuts, unweighted
 from .swaps import estimated_swaps
 from .table import SIDES, significant
 
@@ -105,7 +105,8 @@ class PooledStage(Stage):
         today = [cut for feature in live.features for cut in feature.cuts_today(live)]
         bands = live.edges.tolist() if "gains" in live.views and _bands_are_blind(live) else []
         given = bands if np.ndim(settings["bands"]) else []
-        wished = bands + ([] if live.is_weighted else live.wanted_stops)
+        wanted = live.once(_wanted_stops, lambda: _wanted_stops(live))
+        wished = wanted + bands if live.with_role("grade") else bands + wanted
         steps = _steps(live, model, [*decision.numbers, *today, *given], wished)
         rivals = live.with_role("rival") if _flag_rates_are_blind(live) else []
         main = live.scored(live.series[0])
@@ -225,6 +226,15 @@ class PooledStage(Stage):
             both, main.sample, cuts, is_exact, pool.rows_for(pool.min_group), pool.rng
         )
         return dict(zip(SWAP_SUMS, found, strict=True))
+
+
+def _wanted_stops(live: Stage) -> list[float]:
+    """The features' own, such as the edges of bins, as they would be with no weights."""
+    model, step = live.model, live.settings["step"]
+    if live.is_weighted:
+        blind = model.once(unweighted, lambda: Model(model.name, unweighted(model.sample)))
+        live = live.changed({"payoff_per_amount": {}}, blind)
+    return [cut for cut in live.wanted_stops if not step or nearest_multiple(cut, step) == cut]
 
 
 def _flag_rates_are_blind(live: Stage) -> bool:
