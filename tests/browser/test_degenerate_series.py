@@ -75,14 +75,14 @@ def test_selecting_any_part(export, connect, live, widget, keyword, trait, decim
 
 
 @pytest.mark.parametrize("decimals", [1, 4])
-def test_a_reader_picks_periods_whose_counts_a_file_withholds(export, decimals):
+def test_a_reader_picks_periods_whose_counts_a_file_estimates(export, decimals):
     frame = loans(decimals).query("part != 'tiny'")
-    # One period has a lone row above the cutoff, so that only its totals can be shown.
+    # One period has a lone row above the cutoff, so that only its totals can be exact.
     frame.loc[frame["part"] == "also usual", "p"] = [0.9, *[0.2] * 899]
     w = cl.KSCutoffPicker("y", "p", 0.5, data=frame, period="part", **OPTIONS)
     w.selected_period = "also usual"
     root = export(w)
-    expect(root.locator("[data-legend]").first).to_contain_text(": withheld")
+    expect(root.locator("[data-legend]").first).to_contain_text("also usual")
     assert_every_view_draws(root)
     root.get_by_label("Period to overlay").select_option("open")
     expect(root.locator("[data-legend]").first).to_contain_text("open: no outcomes")

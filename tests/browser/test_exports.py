@@ -47,14 +47,17 @@ def test_a_typed_threshold_moves_visibly_to_a_stop(export):
         assert_counts(root, y, s)
 
 
-def test_an_optimum_says_that_it_is_the_best_of_the_stops(export):
+def test_an_optimum_says_that_it_is_the_nearest_of_the_stops(export):
     w = cl.ROCExplorer(y, s)
     root = export(w)
     root.locator('[data-best="f1"]').click()
-    expect(root).to_contain_text(re.compile(r"best of the [\d,]+ cutoffs"))
-    assert pages.metric(root, "f1") == pytest.approx(w.evaluation.best("f1").f1, abs=0.002)
+    expect(root).to_contain_text(
+        re.compile(r"Of the [\d,]+ cutoffs in this page, this is the nearest")
+    )
+    cuts = pages.threshold(root), w.evaluation.best("f1").threshold
+    assert np.ptp(np.sort(s).searchsorted(cuts)) < len(s) / 200
     pages.drag(root, 50)
-    expect(root).not_to_contain_text("best of the")
+    expect(root).not_to_contain_text("nearest")
 
 
 def test_controls_that_need_a_kernel_are_hidden(connect, export):
@@ -81,8 +84,8 @@ def test_payoffs_and_base_rate_stay_live(export):
     )
     figures = pages.values(root, "figure")
     button(root, "Payoffs").click()
-    pages.type_into(root, "FP payoff per row", -2.5)
-    pages.type_into(root, "FN per unit of amount", -0.45)
+    pages.type_into(root, "Good declined, payoff per row", -2.5)
+    pages.type_into(root, "Bad approved, per unit of amount", -0.45)
     pages.type_into(root, "Base rate in percent", 2)
 
     cells = reference.cells(y, s, pages.threshold(root), amounts=amounts, base_rate=0.02)
@@ -176,7 +179,7 @@ def test_a_review_handle_keeps_exact_counts_under_cutoffs_by_segment(export):
     segments = np.array(["a", "b", "c"])[np.arange(len(p)) % 3]
     options = {"segments": segments, "thresholds": {"a": 0.5}, "review_threshold": 0.2}
     root = export(cl.ROCExplorer(labels, p, 0.4, **options))
-    pages.type_into(root, "Review threshold value", 0.1)
+    pages.type_into(root, "Review value", 0.1)
     expect(root.locator("[data-cell][data-estimate]")).to_have_count(0)
     assert pages.cells(root)["fn"] == labels[p < 0.1].sum()
 
@@ -194,10 +197,10 @@ def test_on_a_phone_each_cutoff_is_listed_and_no_figure_or_picture_is_lost(page,
     root = export(
         cl.Workbench(labels, p, 0.3, segments=segments, thresholds=own, reference="a", **money)
     )
-    listed = root.get_by_label("Cutoffs by segment").locator("li")
-    expect(listed).to_contain_text(["a0.2", "b0.25", "c0.4", "any other0.3"])
+    listed = root.get_by_label("Cutoffs by segment").first
+    expect(listed).to_contain_text(re.compile(r"a.*0\.2.*b.*0\.25.*c.*0\.4"))
     expect(root.locator("td .cl-ratio").first).to_be_visible()
-    profits = root.locator('td[data-rate="profit"] > div')
+    profits = root.locator('td[data-column="profit"] > div')
     broken = (
         "all => all.map((each) => each.offsetHeight > 24 || each.scrollWidth > each.offsetWidth)"
     )
@@ -261,12 +264,13 @@ def test_the_report_opens_with_the_proposal_and_ends_with_sql_and_method(page, e
     assert page.title() == "Cutoff for spring"
     expect(root.get_by_role("heading", level=1)).to_have_text("Cutoff for spring")
     headings = root.get_by_role("heading", level=2).all_text_contents()
-    assert (headings[0], *headings[-2:]) == ("Proposal", "The proposal in SQL", "Method")
+    assert (headings[0], *headings[-3:]) == ("Proposal", "The proposal in SQL", "Method", "Terms")
     assert set(headings) >= {"Gains table", "Models", "Segments", "Holdout", "Against today"}
     plots = root.locator("[data-plot]").evaluate_all("all => all.map((each) => each.dataset.plot)")
     assert len(set(plots)) == len(plots) >= 5
     assert not re.search(r"\b(stops?|merged)\b", root.inner_text(), re.I)
     expect(root.locator("time")).to_have_text(re.compile(r"\d+ [A-Z][a-z]+ \d{4}"))
+    button(root, "More figures and views").click()
     low, high = w.evaluation.auc_interval()
     expect(root.locator('[data-figure="auc"]')).to_contain_text(f"{low:.3f}–{high:.3f}")
 
@@ -334,6 +338,7 @@ def test_many_segments_follow_a_drag_and_nothing_is_out_of_sight(page, export):
 
 def test_the_workbench_has_no_calibration_tab_for_other_scores(export):
     root = export(cl.Workbench(y, s))
+    button(root, "More figures and views").click()
     expect(root.get_by_role("tablist", name="Widget").get_by_role("tab")).to_have_text(
         ["Cutoff", "Ranking"]
     )

@@ -179,16 +179,13 @@ def test_a_long_list_shows_the_focus_and_scrolls_to_its_end(connect):
     assert (len(lines), lines[0][:19]) == (1 + 400 + 2, '"Class","Threshold"')
 
 
-def test_a_file_follows_large_folds_and_lets_small_ones_go(export):
+def test_a_file_follows_its_folds_with_estimates(export):
     y, s = cl.simulate(3_000, base_rate=0.4, seed=1)
     fold = np.arange(3_000) % 5
     widget = export(cl.ROCExplorer(y, s, folds=fold))
     flags = s >= pages.drag(widget, -90)[-1]
     recalls = [metrics.recall_score(y[fold == k], flags[fold == k]) for k in range(5)]
-    spread = widget.locator('[data-metric="recall"] [data-spread]').get_attribute("data-spread")
-    assert list(map(float, spread.split())) == close_to([min(recalls), max(recalls)])
-
-    widget = export(cl.ROCExplorer(y[:150], s[:150], folds=fold[:150]))
-    assert len(set(pages.drag(widget, 150))) > 3
-    expect(widget.locator("[data-spread]")).to_have_count(0)
-    expect(widget).to_contain_text("Each fold has too few rows")
+    spread = widget.locator('[data-metric="recall"] [data-spread]')
+    ends = list(map(float, spread.get_attribute("data-spread").split()))
+    assert ends == pytest.approx([min(recalls), max(recalls)], abs=0.025)
+    expect(spread).to_contain_text("≈")

@@ -31,7 +31,7 @@ def saved_table(root, label):
     return pd.read_csv(io.StringIO(saved_text(root, label)))
 
 
-def assert_table_is_pythons(root, widget, rounding=0):
+def assert_table_is_pythons(root, widget, rounding=0, estimated=0):
     found = saved_table(root, "Over time")
     expected = widget.tables()["Over time"].to_pandas().query("rows > 0")
     assert found["Month"].str.strip().tolist() == expected["period"].tolist()
@@ -39,6 +39,7 @@ def assert_table_is_pythons(root, widget, rounding=0):
     for heading, name in (headings | {"Base rate": "base_rate", "Gini": "gini"}).items():
         for end in ("", " low", " high"):
             wanted, within = expected[name + end.replace(" ", "_")], rounding * (name == "gini")
+            within += estimated * (name == "bad_rate")
             np.testing.assert_allclose(found[heading + end], wanted, atol=within)
     np.testing.assert_allclose(found[["Rows", "PSI"]], expected[["rows", "psi"]], atol=rounding)
 
@@ -62,7 +63,7 @@ def test_the_lines_move_in_a_file_and_the_marks_stay(export):
     approved = (frame["score"] < w.threshold).mean()
     assert pages.metric(root, "approval_rate") == pytest.approx(approved)
     pages.button(root, "Table").click()
-    assert_table_is_pythons(root, w, rounding=5e-4)
+    assert_table_is_pythons(root, w, rounding=5e-4, estimated=0.04)
 
 
 def test_a_live_page_selects_a_period_and_follows_the_whole_policy(connect, page):

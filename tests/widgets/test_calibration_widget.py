@@ -102,19 +102,25 @@ def test_a_file_has_the_dots_and_the_back_test_of_the_screen(loans, tmp_path, ki
     w = kind("bad", "pd_gbm", data=loans, **options)
     kept = exported(w, tmp_path)["_saved"]["parts"]["calibration"]
     live = sent(w, "calibration")
-    np.testing.assert_equal(kept["raw"]["bins"], live["raw"]["bins"])
-    repaired = (part["repairs"]["logistic"]["curves"]["bins"] for part in (kept, live))
-    np.testing.assert_equal(*repaired)
+    for name, values in live["raw"]["bins"].items():
+        assert kept["raw"]["bins"][name] == pytest.approx(values)
+    for method, fix in live["repairs"].items():
+        assert kept["repairs"][method]["verdict"] == fix["verdict"]
+        assert kept["repairs"][method]["changes"]["brier"] == pytest.approx(
+            fix["changes"]["brier"], abs=5e-4
+        )
     if with_grades:
-        for name in ("grades", "lights", "columns", "verdict"):
+        for name in ("grades", "lights", "doubts", "verdict"):
             np.testing.assert_equal(kept["backtest"][name], live["backtest"][name])
+        for name, values in live["backtest"]["columns"].items():
+            assert kept["backtest"]["columns"][name] == pytest.approx(values)
 
 
-def test_an_edge_two_rows_from_the_proposal_is_left_out_with_a_note(loans):
+def test_an_edge_two_rows_from_the_proposal_moves_to_the_next_step(loans):
     w = cl.CalibrationWidget("bad", "pd_gbm", data=loans, threshold=np.sort(loans["pd_gbm"])[598])
-    kept = saved(w)["parts"]["calibration"]["raw"]
-    assert kept["bins"]["rows"].tolist() == [*[100] * 5, 200, *[100] * 3]
-    assert (kept["joined"], sent(w, "calibration")["raw"]["joined"]) == (True, False)
+    edges = saved(w)["parts"]["calibration"]["raw"]["bins"]["rows"].cumsum().tolist()
+    assert 608 <= edges.pop(5) < 620
+    assert edges == [100, 200, 300, 400, 500, 700, 800, 900, 1_000]
 
 
 @pytest.mark.parametrize("overconfidence", [1, 1.5, 3])

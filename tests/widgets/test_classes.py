@@ -147,36 +147,20 @@ def test_from_estimator_names_the_classes():
     assert w.calibration.brier == pytest.approx(brier)
 
 
-def test_what_is_kept_says_nothing_of_a_small_class(tmp_path):
-    rare = np.where(y == 3, 0, y)
-    rare[0] = 3
-
-    def kept(score):
-        scores = P.copy()
-        scores[0, 3] = score
-        w = cl.ROCExplorer(rare, scores, threshold=0.3)
-        live = wire.sent(w, "classes")
-        assert (live["left_out"], live["figures"]["recall"][3]) == (0, score >= 0.3)
-        return [
-            s["parts"]["classes"] for s in (wire.saved(w), wire.exported(w, tmp_path)["_saved"])
-        ]
-
-    np.testing.assert_equal(kept(0.01), kept(0.99))
-    for part in kept(0.5):
-        assert part["left_out"] == 1
-        assert np.isnan([figures[3] for figures in part["figures"].values()]).all()
-        # The class in focus is counted only at its disclosed stops.
-        assert np.isnan(part["figures"]["recall"]).tolist() == [True, False, False, True]
-
-
-def test_a_file_gives_no_ranking_or_ece_of_a_small_class_even_in_focus(tmp_path):
-    rare = np.where(y == 3, 0, y)
-    rare[0] = 3
-    for focus in (0, 3):
-        w = cl.CalibrationWidget(rare, P, focus=focus)
-        figures = wire.exported(w, tmp_path)["_saved"]["parts"]["classes"]["figures"]
-        assert np.isnan([figures[name][3] for name in ("auc", "average_precision", "ece")]).all()
-        assert figures["ece"][0] == round(w.tables()["Classes"]["ece"][0], 3)
+def test_what_is_kept_does_not_rank_a_lone_member_of_a_class(tmp_path):
+    """It may be either of two rows that lie side by side."""
+    parts = []
+    for row in np.argsort(P[:, 3])[[2, 3]]:
+        rare = np.where(y == 3, 0, y)
+        rare[row] = 3
+        w = cl.CalibrationWidget(rare, P, threshold=0.3)
+        parts.append(wire.exported(w, tmp_path)["_saved"]["parts"]["classes"])
+        assert parts[-1]["is_rough"] == [False, False, False, True]
+        assert parts[-1]["figures"]["ece"][1] == pytest.approx(
+            w.tables()["Classes"]["ece"][1], abs=5e-4
+        )
+    first, second = ({name: own[3] for name, own in part["figures"].items()} for part in parts)
+    np.testing.assert_equal(first, second)
 
 
 def test_a_thousand_classes_stay_small():
@@ -190,6 +174,5 @@ def test_a_file_does_not_give_the_class_of_a_row_that_is_flagged_alone(tmp_path)
     alone = float(P[:, 1].max())
     w = explorer(threshold=0.3, thresholds={NAMES[1]: alone})
     part = wire.exported(w, tmp_path)["_saved"]["parts"]["classes"]
-    assert part["left_out"] == 1
-    assert np.isnan(part["figures"]["precision"][1])
+    assert (part["doubts"] > 0).tolist() == [False, True, False, False]
     assert part["figures"]["auc"][2] == round(w.tables()["Classes"]["auc"][2], 3)

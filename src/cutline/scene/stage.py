@@ -144,6 +144,10 @@ class Stage(Remembering):
         """
         return compute(self)
 
+    def shows_ranking(self, key: str) -> bool:
+        """Whether `headline` takes this series' ranking from the rows, and not from steps."""
+        return True
+
     def figures(self, series: Series) -> Headline:
         def compute() -> Headline:
             found = {**headline(series.sample), "error_bound": series.sample.error_bound}

@@ -55,7 +55,8 @@ export function Classes() {
   const { scene, main } = useData();
   const { now, cuts, pending } = useDecision();
   const { traits, set, kernel } = useHost();
-  const { names, thresholds, figures, averages, doubts } = scene.parts.classes as ClassesPart;
+  const { names, thresholds, figures, averages, doubts, is_rough } = scene.parts
+    .classes as ClassesPart;
   const [[by, sign], sort] = useState<[string, number]>(["", 1]);
   const box = useRef<HTMLDivElement>(null);
   const columns = COLUMNS.filter(([name, , unit]) => !unit || name in figures);
@@ -75,7 +76,8 @@ export function Classes() {
   }
 
   function withDoubt(at: number, name: string) {
-    if (!RATES.includes(name)) return figureOf(at, name);
+    if (["threshold", "support"].includes(name)) return figureOf(at, name);
+    if (!RATES.includes(name)) return { value: figures[name][at], doubt: is_rough[at] ? 0.01 : 0 };
     return at === focus ? now.figure(name) : { value: figures[name][at], doubt: doubts[at] };
   }
 

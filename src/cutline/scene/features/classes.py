@@ -39,6 +39,8 @@ class ClassesPart:
     """Macro and micro, as formulas on the matrix of the class in focus."""
     doubts: Floats
     """In a file, how far off each class's rates may be. 0 where they are exact."""
+    is_rough: list[bool]
+    """In a file, whether a class is so small that its AUC and the like are estimates."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,7 @@ class ClassOverview(Feature):
                 "Micro average": {**support, **pooled, **averages.micro_formulas(cells)},
             },
             np.array([model.doubt for model in stage.models.values()]) / fewest.clip(1),
+            [not stage.shows_ranking(model.key) for model in stage.models.values()],
         )
 
     def part_tables(self, stage: Stage, cuts: Decision) -> Mapping[str, Table]:

@@ -25,8 +25,6 @@ from ..schema import Pooling, Scene
 from ..stage import Stage
 from .stage import PooledStage
 
-_FEWEST_STEPS = 5
-
 
 def _is_most_profitable(stage: Stage, decision: Decision) -> bool:
     sample = stage.sample
@@ -56,9 +54,8 @@ def disclosed(stage: Stage, decision: Decision, serial: int, for_file: bool = Fa
     else:
         pooled = PooledStage.of(stage, decision, for_file)
         scene = describe(pooled, serial)
-        too_small = not scene.complete and stage.sample.cases < _FEWEST_STEPS * min_group
         optima = _optima(pooled, decision) if for_file else {}
-        scene = replace(scene, pooling=Pooling(min_group, too_small), optima=optima)
+        scene = replace(scene, pooling=Pooling(min_group, pooled.is_too_small), optima=optima)
     return replace(scene, is_most_profitable=_is_most_profitable(stage, decision))
 
 

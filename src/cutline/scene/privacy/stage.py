@@ -29,6 +29,7 @@ from .table import SIDES, significant
 T = TypeVar("T")
 _RESAMPLES_AFTER_A_DRAG = 200
 _FEWEST_CUTS = 60
+_FEWEST_STEPS = 5
 _RANKING = ("auc", "auc_low", "auc_high", "gini", "gini_low", "gini_high", "ks")
 
 
@@ -168,6 +169,10 @@ class PooledStage(Stage):
         splits = np.count_nonzero(self.pool.whole.truth[0].sum(axis=(0, 1))) + 1
         return self.stops, bool(complete and splits >= len(every) and self.pool.steps.is_edge.all())
 
+    @property
+    def is_too_small(self) -> bool:
+        return self.live.sample.cases < _FEWEST_STEPS * self.pool.min_group and not self.offered[1]
+
     @cached_property
     def edges(self) -> Floats:
         if _bands_are_blind(self.live) and np.isin(self.live.edges, self.stops).all():
@@ -185,24 +190,24 @@ class PooledStage(Stage):
 
     # What comes from the rows
 
-    def _shows_ranking(self, key: str) -> bool:
+    def shows_ranking(self, key: str) -> bool:
         """With one positive, AUC is its rank. With a few, AUC and KS nearly give theirs."""
         own = self._live_series.get(key) or self.live.models[key.partition(":")[2]]
         return min(map(own.sample.counts.cases, ("pos", "neg"))) >= self.pool.min_group
 
     def headline(self, compute: Callable[[Stage], T], *of_ranking: str) -> T:
-        found: T = rounded(
-            compute(self.live if all(map(self._shows_ranking, of_ranking)) else self)
-        )
+        found: T = rounded(compute(self.live if all(map(self.shows_ranking, of_ranking)) else self))
         return found
 
     def figures(self, series: Series) -> Headline:
-        if self._shows_ranking(series.key):
+        if self.shows_ranking(series.key):
             found = self.live.figures(self._live_series[series.key])
         else:
             found = super().figures(series)
             found = replace(found, doubt=float(np.fmin(found.auc_high - found.auc_low, 0.4)) / 4)
         unknown = math.nan if series.doubt and series.doubt.is_unknown else 0.0
+        if found.doubt and self.is_too_small:  # a curve through so few points would look random
+            found = replace(found, doubt=math.nan, **dict.fromkeys(_RANKING, math.nan))
         own: dict[str, Any] = {n: round(getattr(found, n), 3) + unknown for n in _RANKING}
         own |= {name: rounded(getattr(found, name)) for name in ("error_bound", "doubt")}
         return replace(found, base_rate=series.sample.base_rate + unknown, **own)
