@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
@@ -73,6 +74,24 @@ def sizes():
     yield at_most("The largest message at any limit", largest / 1e6, 4, " MB")
 
 
+def saving():
+    """What each release of a drag costs the kernel."""
+    y, p = sample(5_000)[:2]
+    noise = np.random.default_rng(0).normal(0, 0.05, (12, len(p)))
+    for count, most in ((1, 10), (12, 120)):
+        widget, times = cl.ROCExplorer(y, {f"m{n}": p + noise[n] for n in range(count)}), []
+        for widget.threshold in np.quantile(p, np.linspace(0.5, 0.9, 15)).tolist():
+            start = perf_counter()
+            widget.get_state("_saved")
+            times.append(perf_counter() - start)
+        models = "one model" if count == 1 else f"{count} models"
+        yield at_most(
+            f"Preparing a notebook's state, {models}", 1e3 * np.median(times), most, " ms"
+        )
+        widget.close()
+
+
 def run():
     yield from openings()
+    yield from saving()
     yield from sizes()

@@ -184,8 +184,15 @@ def test_a_review_handle_keeps_exact_counts_under_cutoffs_by_segment(export):
     assert pages.cells(root)["fn"] == labels[p < 0.1].sum()
 
 
-def test_twelve_rows_say_why_they_do_not_drag(export):
-    expect(export(cl.ROCExplorer(*cl.simulate(12, 0.5)))).to_contain_text("min_group=1")
+def test_a_sample_too_small_says_why_it_does_not_drag(export):
+    labels, p = probabilities(400)
+    for w in (
+        cl.ROCExplorer(*cl.simulate(12, 0.5)),
+        cl.Workbench(labels, p, grades=(p * 4).astype(int), min_group=500),
+        cl.CalibrationWidget(labels, p, min_group=500),
+    ):
+        expect(root := export(w)).to_contain_text("min_group=1")
+        assert "NaN" not in root.inner_text().replace("NaN gives NULL", "")
 
 
 def test_on_a_phone_each_cutoff_is_listed_and_no_figure_or_picture_is_lost(page, export):

@@ -33,7 +33,7 @@ def saved_table(root, label):
 
 def assert_table_is_pythons(root, widget, rounding=0, estimated=0):
     found = saved_table(root, "Over time")
-    expected = widget.tables()["Over time"].to_pandas().query("rows > 0")
+    expected = widget.tables()["Over time"].to_pandas()
     assert found["Month"].str.strip().tolist() == expected["period"].tolist()
     headings = {"Approval rate": "approval_rate", "Bad rate of approved": "bad_rate"}
     for heading, name in (headings | {"Base rate": "base_rate", "Gini": "gini"}).items():

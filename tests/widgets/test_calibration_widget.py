@@ -156,24 +156,29 @@ def test_counts_are_graded_by_their_probabilities_or_by_name():
     assert (test["grades"], test["lights"][:2]) == (["A", "B", "Portfolio"], ["red", "green"])
 
 
-def test_what_is_kept_joins_grades_that_would_tell_about_a_few_rows():
+def test_what_is_kept_estimates_grades_that_would_tell_about_a_few_rows():
     rows = [100, 3, 100, 100, 100]
     p, grades = np.repeat([0.01, 0.02, 0.05, 0.1, 0.2], rows), np.repeat(list("ABCDE"), rows)
     grades[-1] = "D"  # an override: D less the rows at 0.1 would be that one row
-    w = cl.CalibrationWidget(np.arange(len(p)) % 9 == 0, p, grades=grades)
-    assert sent(w, "calibration")["backtest"]["grades"] == [*"ABCDE", "Portfolio"]
+    w = cl.CalibrationWidget(np.arange(len(p)) % 9 == 0, p, 0.1, grades=grades)
     kept = saved(w)["parts"]["calibration"]["backtest"]
-    assert kept["merged"]
-    assert kept["grades"][-2:] == ["D to E", "Portfolio"]
-    assert kept["columns"]["rows"].min() >= w.min_group
-    assert kept["columns"]["rows"][:-1].sum() == len(p)
+    assert kept["grades"] == [*"ABCDE", "Portfolio"]
+    assert kept["columns"]["rows"].tolist() == [100, 3, 100, 101, 99, 403]
+    np.testing.assert_equal(np.sign(kept["doubts"]), [0, np.nan, 1, 1, 1, 0])
 
 
-def test_the_brier_score_of_a_lone_positive_is_not_kept():
+def test_what_is_kept_does_not_tell_a_lone_positive_from_its_neighbour():
     p = np.linspace(0.01, 0.3, 60)
-    w = cl.CalibrationWidget(np.arange(60) == 41, p)
-    assert sent(w, "calibration")["figures"]["brier"] == w.calibration.brier
-    assert np.isnan(saved(w)["parts"]["calibration"]["figures"]["brier"])
+    widgets = [cl.CalibrationWidget(np.arange(60) == row, p, 0.1) for row in (0, 1)]
+    assert widgets[0].calibration.brier != pytest.approx(widgets[1].calibration.brier, abs=1e-4)
+    np.testing.assert_equal(*(saved(w)["parts"]["calibration"] for w in widgets))
+
+
+def test_a_sample_under_min_group_keeps_no_verdict(loans):
+    w = cl.CalibrationWidget("bad", "pd_gbm", data=loans, grades=graded(loans), min_group=5_000)
+    kept = saved(w)["parts"]["calibration"]
+    assert (kept["verdict"]["finding"], len(kept["raw"]["bins"]["rows"])) == ("cannot tell", 0)
+    assert kept["backtest"]["verdict"][0] == "Cannot tell."
 
 
 def test_the_drawer_comes_as_tables(loans):

@@ -171,8 +171,9 @@ def test_a_thousand_classes_stay_small():
 
 
 def test_a_file_does_not_give_the_class_of_a_row_that_is_flagged_alone(tmp_path):
-    alone = float(P[:, 1].max())
-    w = explorer(threshold=0.3, thresholds={NAMES[1]: alone})
+    mixed = y.copy()
+    mixed[np.argsort(P[:, 1])[-4:]] = 0, 1, 0, 1
+    w = cl.ROCExplorer(mixed, P, 0.3, thresholds={1: float(P[:, 1].max())})
     part = wire.exported(w, tmp_path)["_saved"]["parts"]["classes"]
     assert (part["doubts"] > 0).tolist() == [False, True, False, False]
     assert part["figures"]["auc"][2] == round(w.tables()["Classes"]["auc"][2], 3)

@@ -1,5 +1,6 @@
 """Calibration as a feature: for whichever model's scores are probabilities."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,9 @@ METHODS = ("logistic", "isotonic")
 _LINE = ("slope", "intercept")
 _BRIER = ("brier", "miscalibration", "discrimination", "uncertainty")
 _FIGURES = (*_LINE, *_BRIER, "log_loss")
+_UNKNOWN = Verdict(
+    "cannot tell", "there are too few rows to show", "Outcomes are left out", math.nan
+)
 
 
 @dataclass(eq=False)
@@ -252,6 +256,9 @@ class Calibrating(Feature):
             every.append(segment[1])
         x, y = axes_for(model.axis, every)
         verdict, figures, tested = stage.headline(self._findings, MAIN)
+        if (doubt := stage.series[0].doubt) and doubt.is_unknown:
+            verdict, figures = _UNKNOWN, dict.fromkeys(figures, math.nan)
+            shown, repairs, tested, segment = shown.emptied(), {}, None, None
         return CalibrationPart(
             x=x,
             y=y,

@@ -107,6 +107,8 @@ def _verdict(grades: list[str], lights: list[str], positives: str) -> tuple[str,
     *fails, failed = (light in ("amber", "red") for light in lights)
     names = [name for name, is_failing in zip(grades, fails, strict=False) if is_failing]
     count = sum(map(bool, lights[:-1]))
+    if not lights[-1]:
+        return "Cannot tell.", "There are too few rows to show."
     if not names and not failed:
         return "No grade fails.", f"None has more {positives} than chance explains."
     cause = f"more {positives} than predicted, beyond chance"

@@ -1,5 +1,6 @@
 """What the page is sent about calibration."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,6 +24,10 @@ class Curves:
     """`lower`, `upper` and `observed`."""
     ece: float
     ece_by_chance: float
+
+    def emptied(self) -> "Curves":
+        bins, corp = ({name: v[:0] for name, v in each.items()} for each in (self.bins, self.corp))
+        return Curves(bins, corp, math.nan, math.nan)
 
 
 @dataclass(frozen=True)
