@@ -303,6 +303,7 @@ export interface ClassesPart {
   figures: Record<string, Float64Array>;
   averages: Record<string, Record<string, Tree>>;
   doubts: Float64Array;
+  is_rough: boolean[];
 }
 
 export interface RowsPart {

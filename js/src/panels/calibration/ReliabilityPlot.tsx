@@ -90,7 +90,10 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
         <path
           class="cl-consistent"
           data-band
-          d={`${pathThrough(frame, around(predicted, predicted), around(low, high))}Z`}
+          d={pathThrough(frame, around(predicted, predicted), around(low, high)).replace(
+            /.$/,
+            "$&Z",
+          )}
         />
         <path class="cl-line cl-chance" d={pathThrough(frame, ends, ends)} />
         {binFree && (

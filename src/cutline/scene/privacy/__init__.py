@@ -54,7 +54,7 @@ def disclosed(stage: Stage, decision: Decision, serial: int, for_file: bool = Fa
     else:
         pooled = PooledStage.of(stage, decision, for_file)
         scene = describe(pooled, serial)
-        optima = _optima(pooled, decision) if for_file else {}
+        optima = _optima(pooled, decision) if for_file and not pooled.is_too_small else {}
         scene = replace(scene, pooling=Pooling(min_group, pooled.is_too_small), optima=optima)
     return replace(scene, is_most_profitable=_is_most_profitable(stage, decision))
 

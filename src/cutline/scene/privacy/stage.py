@@ -206,11 +206,12 @@ class PooledStage(Stage):
             found = super().figures(series)
             found = replace(found, doubt=float(np.fmin(found.auc_high - found.auc_low, 0.4)) / 4)
         unknown = math.nan if series.doubt and series.doubt.is_unknown else 0.0
+        base_rate = series.sample.base_rate + unknown
         if found.doubt and self.is_too_small:  # a curve through so few points would look random
-            found = replace(found, doubt=math.nan, **dict.fromkeys(_RANKING, math.nan))
+            found, unknown = replace(found, doubt=math.nan), math.nan
         own: dict[str, Any] = {n: round(getattr(found, n), 3) + unknown for n in _RANKING}
         own |= {name: rounded(getattr(found, name)) for name in ("error_bound", "doubt")}
-        return replace(found, base_rate=series.sample.base_rate + unknown, **own)
+        return replace(found, base_rate=base_rate, **own)
 
     def apart(self, sample: Sample) -> Sample:
         model = self.live.model.once(("apart", sample), lambda: Model("", sample))
