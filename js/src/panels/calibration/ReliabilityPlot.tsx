@@ -37,6 +37,7 @@ function placeKeys(keys: Key[], { x, width }: Frame) {
 /** The height of the line through the dots. */
 function heightAt(frame: Frame, { predicted, observed }: Curves["bins"], x: number) {
   const xs = Array.from(predicted, frame.x);
+  if (!xs.length) return frame.y.start; // a file of a very few rows has no dots
   const after = bisectLeft(xs, x);
   const [from, to] = [Math.max(after - 1, 0), Math.min(after, xs.length - 1)];
   const share = clamp((x - xs[from]) / (xs[to] - xs[from]) || 0, 0, 1);
