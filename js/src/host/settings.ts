@@ -1,5 +1,7 @@
 /** The traits that Python and the page share. `scene/settings.py` checks each. */
 
+import type { Tree } from "../formulas/scope";
+
 export type Payoff = Record<string, number | undefined>;
 
 export interface Cuts {
@@ -9,7 +11,23 @@ export interface Cuts {
   thresholds: Record<string, number> | null;
 }
 
+/** `core/policy/goal.py` says what each key means. */
+export interface Goal {
+  metric: string;
+  at_least?: Record<string, number>;
+  at_most?: Record<string, number>;
+  confidence?: number;
+  step?: number;
+  sign?: 1 | -1;
+  segment?: string;
+  each_segment?: true;
+  only?: string;
+  classes?: unknown[];
+  formulas?: Record<string, Tree>;
+}
+
 export interface Settings extends Cuts {
+  goal: Goal | null;
   higher_is: "positive" | "negative";
   base_rate: number | null;
   payoff: Payoff;

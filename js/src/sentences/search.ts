@@ -1,10 +1,12 @@
 /** What a search claims. Each claim is made of the cuts and figures that are on screen. */
 import type { reading } from "../controls/reading";
 import type { Scope } from "../formulas/scope";
+import type { MetricInfo } from "../host/schema";
 import { shortened, show } from "../plot/format";
 import type { Data } from "../state/data";
 import { isBySegment } from "../state/lookup";
 import type { Found } from "../state/search";
+import type { Limit } from "../state/stops";
 import { marginOf } from "../state/stops";
 
 const listed = (items: string[]) =>
@@ -88,3 +90,11 @@ export function goalInWords(
   const verdict = isCertain ? "Out of reach" : "No cutoff that was tried reaches that";
   return [false, `${verdict}. The nearest is ${figures}.`];
 }
+
+export const lowered = (label: string) => label.replace(/^.[a-z]/, (start) => start.toLowerCase());
+
+export const objectiveInWords = ({ label, sign, unit }: MetricInfo) =>
+  `${sign > 0 ? "most" : unit === "count" ? "fewest" : "least"} ${lowered(label)}`;
+
+export const boundInWords = ({ metric, sign, bound }: Limit, read: typeof reading) =>
+  `${lowered(metric.label)} at ${sign > 0 ? "least" : "most"} ${read(bound, metric.unit, false)}`;

@@ -4,8 +4,9 @@ import { createContext } from "preact";
 import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Scope } from "../formulas/scope";
 import type { SeriesInfo } from "../host/schema";
-import type { Cuts } from "../host/settings";
+import type { Cuts, Goal } from "../host/settings";
 import type { Data } from "./data";
+import { hasLimits } from "./goal";
 import type { Host } from "./host";
 import type { CutName, Lookup } from "./lookup";
 import { cutFor, isBySegment, lookUp, withMoved } from "./lookup";
@@ -30,8 +31,8 @@ export interface Decision extends Lookup {
   /** While the pointer holds a handle, cuts from elsewhere are ignored. */
   hold(holding: boolean): void;
   dragging: boolean;
-  /** Changes that name the same `act` are undone together. */
-  adopt(cuts: Partial<Cuts>, act?: object): void;
+  /** Changes that name the same `act` are undone together. A search gives its `goal`. */
+  adopt(cuts: Partial<Cuts>, act?: object, goal?: Goal | null): void;
 }
 
 export const DecisionContext = createContext(null as unknown as Decision);
@@ -81,12 +82,15 @@ export function useDecisionState(
   const waiting = outdated || lookup.pending;
   useEffect(() => void (waiting && kernel.probe()), [waiting]);
 
-  function adopt(changes: Partial<Cuts>, act?: object) {
+  function adopt(changes: Partial<Cuts>, act?: object, sought?: Goal | null) {
     // These stops are on the scale of the model that is losing the focus.
     if (latest("focus") !== scene.computed_for.focus && kernel.live) return;
     setSnapped(null);
     if (held.current) held.current = { ...held.current, ...changes };
-    set({ ...changes, _dragging: !!held.current }, act);
+    // Cuts that are set by hand end a goal that has no limit to watch.
+    const kept = latest("goal");
+    const goal = sought !== undefined ? sought : hasLimits(kept) ? kept : null;
+    set({ ...changes, ...(goal !== kept && { goal }), _dragging: !!held.current }, act);
   }
 
   function move(cut: CutName, value: number) {

@@ -3,12 +3,13 @@
 import { createContext } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
 import type { Answer } from "../host/schema";
-import type { Cuts } from "../host/settings";
+import type { Cuts, Goal } from "../host/settings";
 import type { Best, Sought } from "./best";
 import { bestOfStops, limitsOf } from "./best";
 import type { Data } from "./data";
 import { alike } from "./data";
 import type { Decision } from "./decision";
+import { goalOf, limitsIn, withClasses } from "./goal";
 import type { Host } from "./host";
 import { askedUnder } from "./host";
 import type { Limit } from "./stops";
@@ -38,7 +39,7 @@ export interface GoalForm {
 export interface Search {
   found: Found | null;
   seek(sought: Sought): void;
-  /** Null until it is edited. It outlasts its drawer and its tab. */
+  /** The kept goal's until it is edited. It outlasts its drawer and its tab. */
   goal: GoalForm | null;
   setGoal(goal: GoalForm): void;
 }
@@ -51,7 +52,31 @@ const sameCuts = (first: Cuts, second: Cuts) =>
   first.review_threshold === second.review_threshold &&
   alike(first.thresholds, second.thresholds);
 
-export function useSearchState({ traits, kernel }: Host, data: Data, decision: Decision): Search {
+/** The drawer's boxes for a goal, if they can hold it. */
+function formOf(goal: Goal | null, data: Data): GoalForm | null {
+  if (!goal || !data.metric(goal.metric)) return null;
+  const limits = limitsIn(goal, data);
+  const capacity = limits.length > 1 ? goal.at_most?.review_rate : undefined;
+  const [limit, ...more] = limits.filter(
+    (n) => capacity === undefined || n.metric.name !== "review_rate",
+  );
+  if (!limit || more.length || !data.metric(limit.metric.name)) return null;
+  return {
+    best: goal.metric,
+    sign: goal.sign ?? data.metric(goal.metric).sign,
+    limited: limit.metric.name,
+    side: limit.sign > 0 ? "least" : "most",
+    bound: limit.bound,
+    capacity: capacity ?? 1,
+    confident: !!goal.confidence,
+  };
+}
+
+export function useSearchState(
+  { traits, kernel, latest }: Host,
+  data: Data,
+  decision: Decision,
+): Search {
   const [found, setFound] = useState<(Found & { under: string }) | null>(null);
   const [goal, setGoal] = useState<GoalForm | null>(null);
   // An optimum holds only for the settings that it was sought under.
@@ -62,10 +87,23 @@ export function useSearchState({ traits, kernel }: Host, data: Data, decision: D
   // Once the user has moved on, coming back to the same place does not revive a search.
   if (found && !holds) setFound(null);
 
+  /** A search that could not move the cuts leaves the goal as it was. */
+  function goalAfter(result: Found) {
+    const kept = latest("goal");
+    if (result.error || (result.confident && !result.reached)) return kept;
+    const sought = goalOf(result, result.limits, decision.segment, traits, data);
+    const classes = data.scene.parts.classes?.names;
+    return classes ? withClasses(kept, sought, [traits.focus], classes) : sought;
+  }
+
   function show(result: Found) {
     const { thresholds, ...numbers } = result.cuts;
     const shown = { ...result, under };
-    current.current.decision.adopt(thresholds ? result.cuts : numbers, result.act);
+    current.current.decision.adopt(
+      thresholds ? result.cuts : numbers,
+      result.act,
+      goalAfter(result),
+    );
     setFound(shown);
     return shown;
   }
@@ -104,5 +142,5 @@ export function useSearchState({ traits, kernel }: Host, data: Data, decision: D
     show({ ...first, ...reply, cuts: { ...first.cuts, ...reply.cuts }, by: "python" });
   }
 
-  return { found: holds ? found : null, seek, goal, setGoal };
+  return { found: holds ? found : null, seek, goal: goal ?? formOf(traits.goal, data), setGoal };
 }

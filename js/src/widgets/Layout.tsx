@@ -15,6 +15,7 @@ import { Simulation } from "../panels/chrome/Simulation";
 import { Details } from "../panels/compare/Details";
 import { CellRows } from "../panels/decision/CellRows";
 import type { UsualGoal } from "../panels/decision/Goal";
+import { GoalLine, OpenedFrom, ThenAndNow } from "../panels/decision/Kept";
 import { Matrix } from "../panels/decision/Matrix";
 import { Metrics } from "../panels/decision/Metrics";
 import { Rule } from "../panels/decision/Rule";
@@ -105,8 +106,11 @@ export function Layout(parts: Props) {
           {parts.controls}
         </Controls>
       )}
+      {shows("rule") && <GoalLine />}
+      {shows("rule") && <ThenAndNow />}
       {shows("details") && !inReport && <Details />}
       <Notes />
+      <OpenedFrom />
       <EstimateNote />
       {!inReport && <ProposalNote />}
     </div>

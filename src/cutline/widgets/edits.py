@@ -40,7 +40,9 @@ _LAST_RUN: dict[tuple[str, str], Mapping[str, Any]] = {}
 
 def in_words(names: Iterable[str], by_class: bool) -> str:
     words = KEPT | ({"thresholds": "the classes’ cutoffs"} if by_class else {})
-    *others, last = dict.fromkeys(words.get(name, repr(name)) for name in names)
+    *others, last = dict.fromkeys(
+        words.get(name, name if " " in name else repr(name)) for name in names
+    )
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -10,9 +10,9 @@ from ..core.policy.files.saving import Saved, as_read
 from .edits import KEPT, CodeEdits, as_json, in_words
 from .state import State
 
-WIDGET_SETTINGS = ("column", "segment_column", "dialect", "method", "step")
+WIDGET_SETTINGS = ("dialect", "method", "step")
 """They shape the rule, but a `Policy` does not hold them."""
-_NAMES_OF_COLUMNS = (("score", "column"), ("rule", "segment_column"), ("widget", "scores"))
+_NAMES_OF_COLUMNS = (("score", "column"), ("rule", "segment_column"))
 _OF_THE_CLASS_IN_FOCUS = ("focus", "threshold", "column")
 
 
@@ -85,8 +85,10 @@ class Keeper:
         # A widget with no repairs keeps the file's method, and bare arrays keep its columns' names.
         document["widget"] = old["widget"] | document["widget"]
         for section, entry in _NAMES_OF_COLUMNS:
-            if document[section].get(entry, "") is None and not state.policy.classes:
-                document[section][entry] = old[section].get(entry)
+            if document[section][entry] is None and not state.policy.classes:
+                document[section][entry] = old[section][entry]
+        if not state.policy.by_segment:
+            document["rule"]["segment_column"] = None
         for name, value in self.unshown.items():
             document["chosen_under"][name] = value
             if value:  # the other figures were counted without it
@@ -108,12 +110,11 @@ def _widget_of(state: State) -> Document:
     plan, anchor = state.plan, state.plan.anchor
     widget = {name: plan.settings[name] for name in WIDGET_SETTINGS if name in plan.settings}
     if plan.stage.model.is_class:
-        return {name: value for name, value in widget.items() if name != "column"}
+        return widget
     is_matched = anchor is not None and anchor.focus != plan.settings["focus"]
     chosen_on = {"focus": anchor.focus, **anchor.cuts._asdict()} if anchor and is_matched else None
     return {
         "focus": plan.settings["focus"],
-        "scores": plan.stage.model.sample.scoring.column,
         **widget,
         "chosen_on": as_json(chosen_on),
     }

@@ -118,6 +118,8 @@ class LiveWidget(NullSafe, anywidget.AnyWidget):
                     feature.prepare(plan.stage, {name: plan.settings[name]})
             self._state = after = State.of(plan, before)
         self._only_looked = name == "focus"
+        if sought := plan.automatic.items() - before.plan.automatic.items():
+            self._automatic = self._automatic | dict(sought)
         self._announce(before, after, name)
 
     def _look_with(self, leader: "LiveWidget") -> bool:

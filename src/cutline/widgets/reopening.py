@@ -3,14 +3,13 @@
 import datetime
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from ..core.checks import listing
 from ..core.metrics.payoffs import Payoffs
 from ..core.policy.files.saving import Saved
 from ..core.policy.retraining.shift import can_judge, shift_of
-from ..core.policy.rule import Actions, altered
+from ..core.policy.rule import Actions
 from ..scene.model import SOLE_MODEL, Model, model_named
 from .edits import KEPT, CodeEdits, as_json, in_words
 from .keeping import WIDGET_SETTINGS, Keeper
@@ -34,8 +33,7 @@ def reopened(
     in_file = {n: value for n, value in _settings_in(saved, model, code).items() if n in usual}
     if edits.direction_was(model.name) == model.sample.direction.higher_is != rule.higher_is:
         model, in_file["higher_is"] = model.with_direction(rule.direction), rule.higher_is
-    on_its_scores = altered(rule, scoring=replace(rule.scoring, column=_scores_of(saved)))
-    check_suits(on_its_scores, model, name, any_scale=can_judge(rule))
+    check_suits(rule, model, name, any_scale=can_judge(rule))
 
     chosen_on, moved = _chosen_on(saved, models), edits.edited & {*CUT_NAMES}
     if moved and not model.is_class and coded.name != model.name:
@@ -79,14 +77,8 @@ def _kept_in(settings: Mapping[str, Any], model: Model) -> dict[str, Any]:
     return _without(code, "focus", "column") if model.is_class else code
 
 
-def _scores_of(saved: Saved) -> str | None:
-    """The column that the scores came from, which one typed for the SQL does not rename."""
-    widget, column = saved.document["widget"], saved.rule.scoring.column
-    return widget.get("scores") if column and widget.get("column") == column else column
-
-
 def _model_in(saved: Saved, name: str, models: Mapping[str, Model], coded: Model) -> Model:
-    was, column = saved.document["widget"].get("focus"), _scores_of(saved)
+    was, column = saved.document["widget"].get("focus"), saved.rule.scoring.column
     if isinstance(was, str) and was in models:
         return models[was]
     model = model_named(column, models, coded.name)
@@ -102,7 +94,7 @@ def _model_in(saved: Saved, name: str, models: Mapping[str, Model], coded: Model
 def _settings_in(saved: Saved, model: Model, code: Mapping[str, Any]) -> dict[str, Any]:
     """Even those that are empty: a review band that was taken away in the page stays away."""
     rule, widget = saved.rule, saved.document["widget"]
-    empty: dict[str, Any] = {"goal": None, "base_rate": None}
+    empty: dict[str, Any] = dict.fromkeys(("goal", "base_rate", "column", "segment_column"))
     empty |= {name: {} for name in MONEY if can_price(rule, model)}
     settings = empty | chosen_under(rule, model) | cuts_in(rule)
     settings |= {name: widget[name] for name in WIDGET_SETTINGS if name in widget}
@@ -111,9 +103,9 @@ def _settings_in(saved: Saved, model: Model, code: Mapping[str, Any]) -> dict[st
     names = rule.action_names
     settings["action_names"] = names[:2] if Actions.read(names[:2]) == names else tuple(names)
     if model.is_class:
-        return settings
+        return _without(settings, "column")
     if model.sample.scoring.column is None and rule.scoring.column:
-        settings["column"] = settings.get("column") or rule.scoring.column
+        settings["column"] = settings["column"] or rule.scoring.column
     return settings | {"focus": model.name}
 
 

@@ -35,7 +35,8 @@ def at_its_goal(plan: Plan) -> Plan:
     rows = NewRows.of(stage.sample, priced)
     if is_class:
         found = pursued_by_class(goal, rows)
-        return plan.changed("thresholds", {rows.names[key]: cut for key, cut in found.items()})
+        by_name = {n: found[key] for n in parts if (key := group_key(stage.labels[n])) in found}
+        return replace(plan.changed("thresholds", by_name), automatic={**plan.automatic, **by_name})
     threshold, review, own = plan.cuts
     by_key = {group_key(stage.labels[name]): cut for name, cut in (own or {}).items()}
     threshold, review, moved = pursued(goal, rows, Decision(threshold, review, by_key))

@@ -85,6 +85,8 @@ def chosen_under(rule: Rule, model: Model) -> dict[str, Any]:
     settings = {
         "goal": rule.stored_goal,
         "base_rate": rule.base_rate,
+        "column": rule.sql_column,
+        "segment_column": rule.sql_segments,
         "action_names": rule.action_names != Actions() and tuple(rule.action_names),
         **(dict(zip(MONEY, rule.payoffs, strict=True)) if can_price(rule, model) else {}),
     }

@@ -1,20 +1,21 @@
 /** Sets every class to its best threshold under the last goal, but for those set by hand. */
 import { useRef, useState } from "preact/hooks";
+import type { reading } from "../../controls/reading";
+import { useReading } from "../../controls/reading";
 import type { ClassesAnswer } from "../../host/schema";
-import { shortened, show } from "../../plot/format";
+import { shortened } from "../../plot/format";
+import { boundInWords, lowered, objectiveInWords } from "../../sentences/search";
 import type { Sought } from "../../state/best";
 import { alike, useData } from "../../state/data";
+import { goalOf, withClasses } from "../../state/goal";
 import { askedUnder, useHost } from "../../state/host";
 import { useSearch } from "../../state/search";
 import { soughtBy } from "../decision/Goal";
 
-const lowered = (label: string) => label.replace(/^.[a-z]/, (start) => start.toLowerCase());
-
-function inWords({ metric, limit }: Sought) {
-  if (!limit) return `best ${lowered(metric.label)}`;
-  const bound = `${limit.sign > 0 ? "least" : "most"} ${show(limit.bound, limit.metric.unit)}`;
-  return `${metric.sign > 0 ? "most" : "least"} ${lowered(metric.label)} with ${lowered(limit.metric.label)} at ${bound}`;
-}
+const inWords = ({ metric, limit }: Sought, read: typeof reading) =>
+  limit
+    ? `${objectiveInWords(metric)} with ${boundInWords(limit, read)}`
+    : `best ${lowered(metric.label)}`;
 
 type ByClass = Record<string, number>;
 
@@ -31,14 +32,16 @@ const listed = (names: string[]) =>
   names.length > 3 ? `${names.length} classes` : names.map((n) => shortened(n, 18)).join(", ");
 
 export function BestForAll() {
-  const { metric, hasPayoff, outdated } = useData();
+  const data = useData();
+  const { metric, hasPayoff, outdated } = data;
+  const read = useReading();
   const { traits, set, latest, kernel } = useHost();
   const { goal, found } = useSearch();
   const sought: Sought =
     found ?? (goal ? soughtBy(goal, metric) : { metric: metric(hasPayoff ? "profit" : "f1") });
   const [note, setNote] = useState<Note>({ text: "", about: "" });
   const asked = useRef<object | null>(null);
-  const about = JSON.stringify([askedUnder(traits), inWords(sought)]);
+  const about = JSON.stringify([askedUnder(traits), inWords(sought, read)]);
   // While Python is busy, `thresholds` lags behind `threshold`.
   const now = (): ByClass => ({ ...latest("thresholds"), [latest("focus")]: latest("threshold") });
 
@@ -48,7 +51,9 @@ export function BestForAll() {
   function adopt(found: ByClass) {
     const thresholds = { ...now(), ...found };
     const _automatic = { ...automatic(), ...found };
-    set({ thresholds, threshold: thresholds[latest("focus")], _automatic });
+    const asGoal = goalOf(sought, sought.limit ? [sought.limit] : [], null, traits, data);
+    const goal = withClasses(latest("goal"), asGoal, Object.keys(found), Object.keys(thresholds));
+    set({ thresholds, threshold: thresholds[latest("focus")], _automatic, goal });
   }
 
   async function seek() {
@@ -87,7 +92,7 @@ export function BestForAll() {
   return (
     <div class="cl-row cl-wrap cl-for-all">
       <button type="button" data-best="classes" disabled={outdated} onClick={seek}>
-        Set every class to its {inWords(sought)}
+        Set every class to its {inWords(sought, read)}
       </button>
       <output class="cl-caption">
         {holds && note.text}

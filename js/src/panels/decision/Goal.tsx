@@ -81,8 +81,9 @@ export function Goal({ usual }: { usual: UsualGoal }) {
   const { kernel } = useHost();
   const [[goal], today] = [useGoal(usual), useCurrent()];
   const band = cuts.review_threshold === null ? [] : ["review_rate", "reviewed"];
+  const own = scene.metrics.filter(({ name, tree }) => tree !== name).map(({ name }) => name);
   const options = (names: string[], chosen: string): Options =>
-    [...new Set([...names, ...(hasPayoff ? ["profit"] : []), chosen])].map((name) => [
+    [...new Set([...names, ...(hasPayoff ? ["profit"] : []), ...own, chosen])].map((name) => [
       name,
       metric(name).label,
     ]);

@@ -216,6 +216,8 @@ class Policy(Rule):
             point=partial(point_under, rows.sample, rows.parts, Decision(threshold, review, own)),
             segments={rows.names[key]: part for key, part in rows.parts.items()},
             goal=goal,
+            sql_column=self.sql_column,
+            sql_segments=self.sql_segments,
         )
 
     # Keeping it

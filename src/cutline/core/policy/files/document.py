@@ -183,8 +183,8 @@ def decision_in(document: Document) -> dict[str, Any]:
     """The entries that someone chose, by name. The others follow from them and the rows."""
     sections = (document[section] for section in ("widget", "score", "chosen_under", "rule"))
     entries = {name: value for section in sections for name, value in section.items()}
-    entries |= {"goal": document["goal"], "typed column": document["widget"].get("column")}
-    entries["typed segment column"] = document["widget"].get("segment_column")
+    entries |= {"goal": document["goal"]}
+    entries |= {f"the SQL’s {name}": document["sql"][name] for name in ("column", "segments")}
     del entries["usual_scores"], entries["headers"], entries["segments"]
     return entries
 
