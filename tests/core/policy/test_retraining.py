@@ -95,7 +95,7 @@ def test_the_verdict_on_a_share_is_the_exact_binomial_tests(hits):
     assert (check.verdict, check.passed, bool(check)) == (verdict, *[verdict != "broken"] * 2)
     assert check.point.precision == hits / 200
     assert check.sentence().startswith(
-        f"{verdict.capitalize()}: on 1,000 rows, precision is {hits / 2:g}% (at least 50%)"
+        f"{verdict.capitalize()}: on 1,000 rows, precision is {hits / 2:g}% (goal: at least 50%)"
     )
 
 

@@ -38,7 +38,7 @@ class _Tested(NamedTuple):
         value, bound = map(percent if is_share else readable, (self.value, limit.bound))
         name = limit.metric + ("" if self.of_class is None else f" for {self.of_class!r}")
         found = "undefined" if math.isnan(self.value) else value
-        return f"{name} is {found} (at {'least' if limit.sign > 0 else 'most'} {bound})"
+        return f"{name} is {found} (goal: at {'least' if limit.sign > 0 else 'most'} {bound})"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
