@@ -47,9 +47,9 @@ class Clustered(NamedTuple):
         return {
             "recall": recall,
             "fpr": fpr,
-            "precision": tp / (tp + fp),
+            "precision": tp / max(tp + fp, 1e-300),
             "flag_rate": tp + fp,
-            "bad_rate": (self.base_rate - tp) / (1 - tp - fp),
+            "bad_rate": (self.base_rate - tp) / max(1 - tp - fp, 1e-300),
             "accuracy": tp + 1 - self.base_rate - fp,
             "base_rate": self.base_rate,
         }

@@ -10,7 +10,7 @@ from ..types import Floats, Mask
 from .chance import Trials, error_by_chance
 from .logistic import fit_line, overlap
 from .reliability import calibration_error, quantile_edges
-from .weights import IF_COUNTS, look_like_counts, tested_together
+from .weights import IF_COUNTS, effective_rows, look_like_counts, tested_together
 
 LEVEL = 0.05
 CLOSE = 0.1
@@ -68,7 +68,7 @@ class CalibrationTest(NamedTuple):
 def judge(counts: Counts, certain_and_wrong: bool) -> CalibrationTest:
     """Compares the outcomes with ones drawn from the probabilities, so it suits any size."""
     deciles = quantile_edges(counts, 10)
-    cells = _groups(counts, np.union1d(deciles, 1 / (1 + np.exp(-_LOG_ODDS))))
+    cells = _cells(counts, np.union1d(deciles, 1 / (1 + np.exp(-_LOG_ODDS))))
     trials = Trials.of(counts, cells)
     # With one seed for every sample, the luck of that seed would shift the level.
     rng = np.random.default_rng(trials.hits.round().astype(np.uint64))
@@ -96,6 +96,20 @@ def _groups(counts: Counts, edges: Floats) -> Groups:
     """Cut between entries, so that an engine is asked nothing."""
     groups = Groups.cut_at(counts, edges)
     return tested_together(counts, groups.take(groups.total > 0))
+
+
+def _cells(counts: Counts, edges: Floats) -> Groups:
+    """Each counts as one trial at least, so those that are worth less join their neighbours."""
+    groups = _groups(counts, edges)
+    if not counts.design.clustered:
+        return groups
+    trials = effective_rows(counts, groups, groups.predicted)
+    starts, held = [], 0.0
+    for start, own in zip(groups.lowest[1:], trials, strict=False):
+        if (held := held + own) >= 1:
+            starts.append(start)
+            held = 0.0
+    return _groups(counts, np.array(starts if held + trials[-1] >= 1 else starts[:-1]))
 
 
 def _evidence(trials: Trials, predicted: Floats, hits: Floats) -> Floats:

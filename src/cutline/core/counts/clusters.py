@@ -17,6 +17,8 @@ from .sorting import dot
 
 _FREEDOM_PER_CLUSTER = 2.5
 """Where a few clusters make up a variance, each adds this much freedom. Simulation set it."""
+_FOR_UNEVEN_SIZES = 1.5
+"""A sum that a few large clusters rule is lumpy, even if its variance is known. Likewise."""
 _ROUNDING = 1e-20
 _RANKS_TRIED = np.linspace(0, 1, 201)
 
@@ -38,7 +40,7 @@ class Members(NamedTuple):
 
 def renumbered(codes: Ints) -> tuple[Ints, int]:
     """Codes from 0 with none unused, and how many there are."""
-    if not len(codes) or 8 * len(codes) < codes.max():
+    if not len(codes) or 8 * len(codes) < int(codes.max()):
         distinct, places = np.unique(codes, return_inverse=True)
         return places, len(distinct)
     codes = codes.astype(np.intp, copy=False)
@@ -62,7 +64,21 @@ def _unbiased(parts: Floats, sizes: Floats) -> Floats:
     return parts / np.sqrt(left)
 
 
-def _effect(parts: Floats, unbiased: Floats, of_rows: Any, alike: Any, freedom: Any) -> Effect:
+def _by_correlation(parts: Floats, shares: Floats, of_rows: Any, alike: Any) -> Any:
+    """Kish's effect, from the correlation within clusters that an analysis of variance finds.
+
+    Where the rare outcome happens to miss the few large clusters, the small ones still show it.
+    """
+    of_a_row = np.einsum("...i,...i", shares, shares) / alike
+    between = np.einsum("...i,...i", parts, parts / np.where(shares > 0, shares, np.inf))
+    by_chance = (np.count_nonzero(shares, axis=-1) - 1) * of_a_row
+    correlation = (between * of_a_row / of_rows - by_chance) / (1 - by_chance)
+    return 1 + np.clip(correlation, 0, 1) * (alike - 1)
+
+
+def _effect(
+    parts: Floats, unbiased: Floats, sizes: Floats, of_rows: Any, alike: Any, freedom: Any
+) -> Effect:
     """From each cluster's part of a sum, and the sum's variance if the rows were separate.
 
     `alike` is the effect if each cluster's rows were alike, and `freedom` the most that it has.
@@ -70,10 +86,13 @@ def _effect(parts: Floats, unbiased: Floats, of_rows: Any, alike: Any, freedom: 
     squares = unbiased * unbiased
     is_seen = of_rows > _ROUNDING
     plain = np.where(is_seen, np.einsum("...i,...i", parts, parts) / of_rows, np.nan)
+    shares = sizes / sizes.sum(axis=-1, keepdims=True)
+    ratio = np.fmax(squares.sum(axis=-1) / of_rows, _by_correlation(parts, shares, of_rows, alike))
+    unevenness = np.fmax(1 / _kish(sizes) - 1 / np.count_nonzero(sizes, axis=-1), 0)
     return Effect(
-        np.where(is_seen, squares.sum(axis=-1) / of_rows, np.nan),
+        np.where(is_seen, ratio, np.nan),
         np.fmin(freedom, _FREEDOM_PER_CLUSTER * _kish(squares)),
-        np.fmax(np.fmax(alike, plain), 1.0),
+        np.fmax(np.fmax(alike, plain), 1.0) * (1 + _FOR_UNEVEN_SIZES * unevenness),
     )
 
 
@@ -101,7 +120,7 @@ def _of_share(hits: _Cells, misses: _Cells) -> Effect:
     of_rows = (hits.squares * (1 - rate) ** 2 + misses.squares * rate**2) / total**2
     alike = np.einsum("ki,ki->k", sizes, sizes) / (hits.squares + misses.squares)
     freedom = _freedom(hits.weights, misses.weights)
-    return _effect(parts, _unbiased(parts, sizes), of_rows, alike, freedom)
+    return _effect(parts, _unbiased(parts, sizes), sizes, of_rows, alike, freedom)
 
 
 class Clusters(Design):
@@ -131,11 +150,6 @@ class Clusters(Design):
         pos, neg = (self._by_cluster(side, side.weights) for side in self.classes)
         return pos, neg
 
-    @property
-    def freedom(self) -> float:
-        """How many equal clusters the rarer class is worth, less one."""
-        return float(min(map(_kish, self.sizes))) - 1
-
     # Sums over rows
 
     def _class_parts(self, placements: Terms) -> tuple[list[Floats], float]:
@@ -163,7 +177,9 @@ class Clusters(Design):
             own / sizes.sum() ** 2 for own, sizes in zip(squares, self.sizes, strict=True)
         )
         unbiased = _unbiased(pos, shares[0]) + _unbiased(neg, shares[1])
-        return variance, _effect(pos + neg, unbiased, of_rows, alike, self.freedom)
+        return variance, _effect(
+            pos + neg, unbiased, shares[0] + shares[1], of_rows, alike, min(map(_kish, shares)) - 1
+        )
 
     def of_mean(self, values: Terms) -> Effect:
         whole = (np.array([0, len(side.codes)]) for side in self.classes)
@@ -193,7 +209,7 @@ class Clusters(Design):
             sizes = hits + misses
             alike, freedom = dot(sizes, sizes) / dot(weights, weights), _freedom(hits, misses)
             of_rows = np.float64(dot(residuals, residuals))
-            return _effect(parts, _unbiased(parts, sizes), of_rows, alike, freedom)
+            return _effect(parts, _unbiased(parts, sizes), sizes, of_rows, alike, freedom)
 
         found = list(map(of_bin, pairwise(pos_edges.tolist()), pairwise(neg_edges.tolist())))
         return Effect(*np.array(found, np.float64).reshape(-1, 3).T)

@@ -38,6 +38,11 @@ class Effect(NamedTuple):
     most: Any = 1.0
     """The effect if the rows of each cluster were all alike."""
 
+    @property
+    def measured(self) -> float:
+        """With no allowance for its own error. It is `most` where the rows could not tell."""
+        return max(float(np.fmin(self.ratio, self.most)), 1.0)
+
     def at(self, z: float = Z_95) -> Any:
         """The factor on a variance with which `z` standard errors keep their normal level.
 

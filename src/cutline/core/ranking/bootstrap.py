@@ -41,9 +41,9 @@ class Plan(NamedTuple):
 
     def allowing_for(self, sample: Sample) -> "Plan":
         """Resamples of a few clusters vary too little, so more of them are kept (Hesterberg)."""
-        if not isinstance(design := sample.design, Clusters):
+        if not isinstance(sample.design, Clusters):
             return self
-        z, freedom = z_for(self.level), max(design.freedom, 1)
+        z, freedom = z_for(self.level), max(float(sample.ranks.effect.freedom), 1)
         stretch = Effect(1 + 1 / freedom, freedom, np.inf).at(z)
         return self._replace(level=1 - two_sided_p(z * float(np.sqrt(stretch))))
 

@@ -191,7 +191,7 @@ def _compare_paired(pairing: Pairing, given: tuple[Sample, Sample], level: float
 
     def cautious(z: float) -> tuple[float, float]:
         effect = float(design.at(z))
-        rows = size / min(effect, float(np.fmax(design.ratio, 1)))
+        rows = size / min(effect, design.measured)
         # A score test takes the spread about the value tested, so n rows cannot pass z = sqrt(n).
         if z * z >= rows:
             return math.inf, math.inf

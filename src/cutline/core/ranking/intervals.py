@@ -34,7 +34,7 @@ class AucAsShare(NamedTuple):
             return cls(auc, math.nan, 0.0)
         effect = 1.0 if z is None else float(ranks.effect.at(z))
         variance = ranks.row_variance * weight_allowance(sample.counts) * effect
-        pairs = independent_pairs(sample.counts) / effect
+        pairs = independent_pairs(sample.counts) / min(effect, ranks.effect.measured)
         evidence = pairs * auc * (1 - auc)
         doubt = 1 / (1 + evidence**2)
         spread = (pairs**2 * variance + doubt * _CAUTIOUS_SPREAD) / (evidence + doubt)
