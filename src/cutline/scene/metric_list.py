@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ..core.metrics.catalog import ALL_METRICS
 from ..core.metrics.choices import Choice
-from ..core.metrics.formulas import Tree
+from ..core.metrics.formulas import Tree, is_of_amounts
 from ..core.search.separation import cuts_that_move
 from .schema import MetricInfo
 from .wording.words import Words, metric_labels
@@ -13,7 +13,7 @@ from .wording.words import Words, metric_labels
 def uses_amounts(tree: Tree) -> bool:
     if isinstance(tree, list):
         return any(map(uses_amounts, tree[1:]))
-    return isinstance(tree, str) and tree.endswith("_amount")
+    return isinstance(tree, str) and is_of_amounts(tree)
 
 
 def chosen_names(choices: list[Choice] | None) -> list[str] | None:

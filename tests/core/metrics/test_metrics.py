@@ -53,6 +53,23 @@ def test_metrics_agree_with_scikit_learn():
         assert value == close(score(y, s >= 0.5, sample_weight=w))
 
 
+def test_likelihood_ratios_youden_and_amount_recall_agree_with_scikit_learn():
+    y, s = cl.simulate(300, 0.3)
+    w, amount = np.random.default_rng(0).random((2, 300))
+    ev, flagged = cl.Evaluation(y, s, sample_weight=w, amount=amount), s >= 0.5
+    point = ev.at(0.5)
+    ratios = sk.class_likelihood_ratios(y, flagged, sample_weight=w)
+    assert (point.lr_pos, point.lr_neg) == close(ratios)
+    fpr, tpr, _ = sk.roc_curve(y, s, sample_weight=w)
+    assert ev.best("youden").youden == close(max(tpr - fpr))
+    by_amount = sk.recall_score(y, flagged, sample_weight=w * amount)
+    assert point.amount_recall == close(by_amount)
+    assert ev.at(0.5, review_threshold=0.2).amount_recall == close(by_amount)
+    assert ev.best("precision", at_least={"amount_recall": 0.8}).amount_recall >= 0.8
+    with pytest.raises(ValueError, match="needs amount="):
+        EV.best("amount_recall")
+
+
 def test_undefined_is_nan():
     nobody = EV.at(2)
     assert np.isnan([nobody.precision, nobody.mcc, nobody.lift, nobody.profit]).all()

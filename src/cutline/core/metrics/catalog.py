@@ -10,7 +10,7 @@ import numpy as np
 
 from ..checks import check_choice
 from .cells import CELLS, REVIEW_CELLS, Shape, cell_definitions
-from .formulas import Formula, Symbol, Tree, trace
+from .formulas import Formula, Symbol, Tree, is_of_amounts, trace
 from .payoffs import PAID_CELLS, PAYOFF_DEFAULTS, money_in
 
 Unit: TypeAlias = Literal["percent", "ratio", "times", "count", "money", "number"]
@@ -110,6 +110,14 @@ def _net_benefit(c: Any) -> Any:
 FURTHER_METRICS = {
     "fnr": _share("False negative rate", "fn", "tp review_pos", lower_is_better=True),
     "net_benefit": Metric("Net benefit", "ratio", _net_benefit),
+    "lr_pos": Metric("Positive likelihood ratio", "times", lambda c: c.recall / c.fpr),
+    "lr_neg": Metric(
+        "Negative likelihood ratio", "times", lambda c: c.fnr / c.specificity, lower_is_better=True
+    ),
+    "youden": Metric("Youden’s J", "ratio", lambda c: c.recall + c.specificity - 1),
+    "amount_recall": Metric(
+        "Recall by amount", "percent", lambda c: c.tp_amount / cell_sum(_POSITIVES, "_amount")
+    ),
 }
 
 ALL_METRICS = METRICS | FURTHER_METRICS | REVIEW_METRICS | CELL_METRICS | REVIEW_CELL_METRICS
@@ -156,4 +164,5 @@ def public_names(has_amounts: bool) -> list[str]:
     """What an OperatingPoint offers, and a user's formula may use."""
     suffixes = ("", "_money", "_amount") if has_amounts else ("", "_money")
     cells = (cell + suffix for suffix in suffixes for cell in CELLS + REVIEW_CELLS)
-    return [*cells, *METRICS, *FURTHER_METRICS, *REVIEW_METRICS, *SYNONYMS, "threshold"]
+    further = (name for name in FURTHER_METRICS if has_amounts or not is_of_amounts(name))
+    return [*cells, *METRICS, *further, *REVIEW_METRICS, *SYNONYMS, "threshold"]

@@ -94,6 +94,10 @@ class Symbol:
         return apply(ufunc.__name__, *operands)
 
 
+def is_of_amounts(name: str) -> bool:
+    return name.endswith("_amount") or name == "amount_recall"
+
+
 class Symbols:
     """The `c` that a formula receives: `c.tp` is the symbol for tp."""
 
@@ -102,9 +106,7 @@ class Symbols:
 
     def __getattr__(self, name: str) -> Symbol:
         if self._names is not None and name not in self._names:
-            hint = (
-                "Pass amount= first." if name.endswith("_amount") else suggestion(name, self._names)
-            )
+            hint = "Pass amount= first." if is_of_amounts(name) else suggestion(name, self._names)
             raise ValueError(f"A metric uses c.{name}, which does not exist. {hint}")
         return Symbol(name)
 

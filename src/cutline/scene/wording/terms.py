@@ -24,6 +24,10 @@ def terms(words: Words) -> dict[str, str]:
         "f1": "One figure for precision and recall together, from 0 to 1.",
         "mcc": "How closely actions follow outcomes: 0 for not at all, and 1 for always.",
         "lift": f"How many times as often a group is {positive} as all {rows} are.",
+        "lr_pos": f"How many times as often {positives} are {flagged} as {negatives} are.",
+        "lr_neg": f"How many times as often {positives} are {passed} as {negatives} are.",
+        "youden": "Sensitivity plus specificity, less 1: 0 by guessing, and 1 at best.",
+        "amount_recall": f"The share of the total amount of all {positives} that is {flagged}.",
         "net_benefit": f"The share of {rows} rightly {flagged}, less a cost for those wrongly so.",
     }
     labels = metric_labels(words)
