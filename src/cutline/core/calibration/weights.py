@@ -46,10 +46,10 @@ def tested_together(counts: Counts, groups: Groups) -> Groups:
     """
     if not counts.design.clustered:
         return groups
-    pos, neg = counts.pos.values, counts.neg.values
-    centre = float(np.average(groups.predicted, weights=groups.total))
-    level = Groups.cut_at(counts, []).with_effects(counts).effect
-    slope = counts.design.of_mean(lambda: ((1 - pos) * (pos - centre), -neg * (neg - centre))).at()
+    level, slope = (
+        Groups.cut_at(counts, []).with_effects(counts).effect,
+        counts.design.of_slope.at(),
+    )
     return groups._replace(effect=np.maximum(groups.effect, max(float(level[0]), slope)))
 
 

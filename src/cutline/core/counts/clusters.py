@@ -4,7 +4,7 @@ Any figure is, to first order, a sum over rows. Its cluster-robust variance is t
 squares of each cluster's part, and `_effect` sets that against the same for single rows.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,6 +20,8 @@ _FREEDOM_PER_CLUSTER = 2.5
 _FOR_UNEVEN_SIZES = 1.5
 """A sum that a few large clusters rule is lumpy, even if its variance is known. Likewise."""
 _ROUNDING = 1e-20
+_BUNDLES = 1_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _RANKS_TRIED = np.linspace(0, 1, 201)
 
 
@@ -32,6 +34,14 @@ class Members(NamedTuple):
 
     def weighed(self, values: Any) -> Any:
         return values if self.weights is None else values * self.weights
+
+    def run(self, run: slice) -> "Members":
+        weights = None if self.weights is None else self.weights[run]
+        return Members(self.scores[run], weights, self.codes[run])
+
+    @property
+    def squares(self) -> float:
+        return len(self.codes) if self.weights is None else dot(self.weights, self.weights)
 
     @property
     def each_weight(self) -> Floats:
@@ -133,6 +143,7 @@ class Clusters(Design):
         each = np.split(codes.astype(np.intp, copy=False), ends[:-1])
         self.sides = {s: sides[s]._replace(codes=own) for s, own in zip(sides, each, strict=True)}
         self.classes = self.sides["pos"], self.sides["neg"]
+        self._bins: dict[tuple[tuple[int, int], ...], Effect] = {}
 
     @classmethod
     def design_of(cls, sides: Mapping[str, Members]) -> Design:
@@ -170,9 +181,7 @@ class Clusters(Design):
         products = [dot(pos, pos), dot(neg, neg), 2 * dot(pos, neg)]
         variance = max(float(held / (held - 1) @ products), 0.0) if held.min() > 1 else np.nan
         shares = [sizes / sizes.sum() for sizes in self.sizes]
-        squares = [
-            len(s.codes) if s.weights is None else dot(*[s.weights] * 2) for s in self.classes
-        ]
+        squares = [side.squares for side in self.classes]
         alike = np.square(sum(shares)).sum() / sum(
             own / sizes.sum() ** 2 for own, sizes in zip(squares, self.sizes, strict=True)
         )
@@ -181,38 +190,51 @@ class Clusters(Design):
             pos + neg, unbiased, shares[0] + shares[1], of_rows, alike, min(map(_kish, shares)) - 1
         )
 
+    def _of_runs(self, values: Sequence[Floats], runs: Sequence[slice]) -> Effect:
+        """On the weighted mean of `values`, in one run of positives and one of negatives."""
+        rows = [side.run(run) for side, run in zip(self.classes, runs, strict=True)]
+        if not (size := sum(len(own.codes) for own in rows)):
+            return Effect()
+        count = self.count
+        if 4 * size < count:  # most clusters have no row here
+            codes, count = renumbered(np.concatenate([own.codes for own in rows]))
+            both = np.split(codes, [len(rows[0].codes)])
+            rows = [own._replace(codes=new) for own, new in zip(rows, both, strict=True)]
+        hits, misses = (_totals(own.codes, own.weights, count) for own in rows)
+        sizes, terms = hits + misses, [own[run] for own, run in zip(values, runs, strict=True)]
+        total = sizes.sum()
+        mean = sum(own.weighed(each).sum() for own, each in zip(rows, terms, strict=True)) / total
+        parts, of_rows = np.zeros(count), np.float64(0)
+        for own, each in zip(rows, terms, strict=True):
+            residuals = own.weighed((each - mean) / total)
+            parts += _totals(own.codes, residuals, count)
+            of_rows += dot(residuals, residuals)
+        alike = dot(sizes, sizes) / sum(own.squares for own in rows)
+        with np.errstate(all="ignore"):
+            unbiased = _unbiased(parts, sizes)
+            return _effect(parts, unbiased, sizes, of_rows, alike, _freedom(hits, misses))
+
     def of_mean(self, values: Terms) -> Effect:
-        whole = (np.array([0, len(side.codes)]) for side in self.classes)
-        return Effect(*(float(field[0]) for field in self.of_bins(values, *whole)))
+        return Effect(*map(float, self._of_runs(values(), [slice(None)] * 2)))
 
-    @np.errstate(all="ignore")
-    def of_bins(self, errors: Terms, pos_edges: Ints, neg_edges: Ints) -> Effect:
-        columns = [
-            (side.codes, side.each_weight, values)
-            for side, values in zip(self.classes, errors(), strict=True)
-        ]
+    @cached_property
+    def _errors(self) -> tuple[Floats, Floats]:
+        pos, neg = (side.scores.astype(np.float64, copy=False) for side in self.classes)
+        return 1 - pos, -neg
 
-        def of_bin(*ends: tuple[int, int]) -> Effect:
-            codes, weights, values = (
-                np.concatenate([own[slice(*at)] for own, at in zip(both, ends, strict=True)])
-                for both in zip(*columns, strict=True)
-            )
-            if not len(codes):
-                return Effect()
-            (codes, count), weights = renumbered(codes), weights / weights.sum()
-            residuals = weights * (values - dot(weights, values))
-            parts, positives = _totals(codes, residuals, count), ends[0][1] - ends[0][0]
-            hits, misses = (
-                _totals(codes[own], weights[own], count)
-                for own in (slice(positives), slice(positives, None))
-            )
-            sizes = hits + misses
-            alike, freedom = dot(sizes, sizes) / dot(weights, weights), _freedom(hits, misses)
-            of_rows = np.float64(dot(residuals, residuals))
-            return _effect(parts, _unbiased(parts, sizes), sizes, of_rows, alike, freedom)
+    def of_bins(self, pos_edges: Ints, neg_edges: Ints) -> Effect:
+        bins = list(zip(pairwise(pos_edges.tolist()), pairwise(neg_edges.tolist()), strict=True))
+        for ends in set(bins).difference(self._bins):
+            self._bins[ends] = self._of_runs(self._errors, [slice(*own) for own in ends])
+        return Effect(*np.array([self._bins[ends] for ends in bins], np.float64).reshape(-1, 3).T)
 
-        found = list(map(of_bin, pairwise(pos_edges.tolist()), pairwise(neg_edges.tolist())))
-        return Effect(*np.array(found, np.float64).reshape(-1, 3).T)
+    @cached_property
+    def of_slope(self) -> Effect:
+        (pos, neg), (too_low, too_high) = self.classes, self._errors
+        centre = sum(side.weighed(side.scores).sum() for side in (pos, neg)) / np.sum(self.sizes)
+        return self.of_mean(
+            lambda: (too_low * (pos.scores - centre), too_high * (neg.scores - centre))
+        )
 
     # Shares at a cut
 
@@ -270,18 +292,38 @@ class Clusters(Design):
     # Drawing whole clusters
 
     @cached_property
-    def by_kind(self) -> list[Ints]:
-        """The clusters with positives alone, with both classes, negatives alone, and neither.
+    def _digests(self) -> Floats:
+        """A whole number for each cluster, from its scores.
 
-        Each list is in an order that follows from the scores, so that a seeded draw depends
-        neither on the order of the rows nor on the clusters' names.
+        A seeded draw that goes by these depends on neither the rows' order nor the clusters' names.
         """
-        keys = [
-            self._by_cluster(side, values)
-            for side in self.sides.values()
-            for values in (side.weights, np.arctan(side.scores), side.scores.clip(-1e99, 1e99) ** 2)
-        ]
-        order = np.lexsort(keys)
+        digests = np.zeros(self.count)
+        for place, side in enumerate(self.sides.values(), 1):
+            bits = (side.scores.astype(np.float64) + 0.0).view(np.uint64) + np.uint64(place)
+            mixed = (bits ^ (bits >> np.uint64(32))) * _MIXER
+            digests += self._by_cluster(side, (mixed >> np.uint64(28)).astype(np.float64))
+        return digests
+
+    @cached_property
+    def bundled(self) -> "Clusters":
+        """For quick draws: very many clusters, joined at random into fewer. None is split."""
+        if self.count <= 2 * _BUNDLES:
+            return self
+        order = np.argsort(self._digests)
+        bundle = np.empty(self.count, np.intp)
+        bundle[order] = np.arange(self.count) % _BUNDLES
+        return Clusters({s: own._replace(codes=bundle[own.codes]) for s, own in self.sides.items()})
+
+    def table(self, side: str, edges: Ints, values: Floats | None) -> Floats:
+        """A side's sums of values by cluster, and by run between `edges` that enclose them."""
+        runs = len(edges) - 1
+        cells = self.sides[side].codes + np.repeat(self.count * np.arange(runs), np.diff(edges))
+        return _totals(cells, values, self.count * runs).reshape(runs, self.count).T
+
+    @cached_property
+    def by_kind(self) -> list[Ints]:
+        """The clusters with positives alone, with both classes, negatives alone, and neither."""
+        order = np.lexsort([*self.sizes, self._digests])
         has_pos, has_neg = (sizes[order] > 0 for sizes in self.sizes)
         kinds = has_pos & ~has_neg, has_pos & has_neg, ~has_pos & has_neg, ~has_pos & ~has_neg
         return [order[kind] for kind in kinds]

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..types import Floats, Ints
-from .clusters import Clusters, Members, renumbered
+from .clusters import Clusters, Members
 from .decimals import shortest_between
 from .design import Design
 from .sorting import count_below, run_edges
@@ -165,11 +165,22 @@ class Counts:
             return Clusters.design_of(members)
         return self.given_design or Design()
 
+    @cached_property
+    def _cluster_rows(self) -> dict[str, Ints]:
+        design = self.design
+        own = design if isinstance(design, Clusters) else Clusters(self.members)
+        return {side: np.bincount(rows.codes, None, own.count) for side, rows in own.sides.items()}
+
+    def cluster_rows(self, *sides: str) -> Ints:
+        """How many rows each cluster has on these sides, or on all."""
+        each = [rows for side, rows in self._cluster_rows.items() if side in sides or not sides]
+        total: Ints = np.sum(each, axis=0)
+        return total
+
     def cases(self, *sides: str) -> int:
         """How many separate cases the rows of these sides are: clusters, or else the rows."""
-        if members := self.members:
-            codes = [members[side].codes for side in sides if side in members]
-            return renumbered(np.concatenate(codes))[1]
+        if self.members:
+            return int(np.count_nonzero(self.cluster_rows(*sides)))
         return round(
             sum(self.tallies[side].total("rows") for side in sides if side in self.tallies)
         )

@@ -77,9 +77,14 @@ class Design:
         """Of the weighted mean of a value over the rows that have an outcome."""
         return Effect()
 
-    def of_bins(self, errors: Terms, pos_edges: Ints, neg_edges: Ints) -> Effect:
-        """The same in each bin between ascending indexes into the two tallies."""
+    def of_bins(self, pos_edges: Ints, neg_edges: Ints) -> Effect:
+        """Of the mean of outcome less score, in each bin between indexes into the two tallies."""
         return Effect(np.ones(len(pos_edges) - 1))
+
+    @property
+    def of_slope(self) -> Effect:
+        """Of how outcome less score rises with the score."""
+        return Effect()
 
     def largest(self, *shares: Share, z: float = Z_95) -> float:
         """The greatest effect on these kinds of share, or on any, wherever the cut lies."""

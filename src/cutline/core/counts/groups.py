@@ -89,7 +89,7 @@ class Groups(NamedTuple):
         if not counts.design.clustered:
             return self
         edges = (np.append(0, rows.cumsum()).round().astype(np.intp) for rows in self.rows)
-        found = counts.design.of_bins(lambda: (1 - counts.pos.values, -counts.neg.values), *edges)
+        found = counts.design.of_bins(*edges)
         return self._replace(effect=found.at(_Z_OF_A_TEST))
 
     def take(self, which: Any) -> "Groups":

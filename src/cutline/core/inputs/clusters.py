@@ -78,8 +78,8 @@ def _codes(column: Column) -> tuple[Ints, Mask | None]:
         values, codes = np.unique(array, return_inverse=True)
         return _of_names(codes, list(values))
     if array.dtype.kind == "U":
-        text = np.char.strip(array)
-        return _of_hashes(_hashed(text), text == "")
+        names = np.char.strip(array)
+        return _of_hashes(_hashed(names), names == "")
     return _of_names(*_distinct(array))
 
 

@@ -60,11 +60,12 @@ def _resamples(
     sides = [(side, sample.counts.tallies[side], places) for side, places in edges.items()]
     size = sum(len(places) + 1 for places in edges.values())
     if isinstance(design := sample.design, Clusters):
-        whole = [ClusterResampler(design, *side, with_amounts) for side in sides]
-        size += sample.rows
+        clusters = design.bundled
+        whole = [ClusterResampler(clusters, *side, with_amounts) for side in sides]
+        size += sum(stratum.size for stratum in whole)
 
         def draw(batch: int) -> list[Sums]:
-            times = design.resampled(rng, batch)
+            times = clusters.resampled(rng, batch)
             return [stratum.sums(times) for stratum in whole]
     else:
         effect = design.largest("pos", "neg")

@@ -16,6 +16,8 @@ from ..types import Floats, Ints
 
 _ROWS_PER_BINOMIAL = 10
 """Drawing one binomial costs about as much as drawing this many rows one by one."""
+_MOST_CELLS = 4_000_000
+"""Of a table of sums by cluster and group. Past this, each resample reads the rows."""
 _NEGLIGIBLE = 1e-9
 """A spread this small beside the sum of squares is what rounding left behind."""
 _WIDEST_AMOUNTS = 3.0
@@ -129,20 +131,29 @@ class ClusterResampler:
     def __init__(
         self, clusters: Clusters, side: str, tally: Tally, edges: Ints, with_amounts: bool
     ):
-        own = clusters.sides[side]
-        bounds, place = np.unique(np.append(edges, [0, len(own.codes)]), return_inverse=True)
-        self._codes, self._starts, self._place = own.codes, bounds[:-1], place[:-2]
-        self._values = {"weight": tally.weights} | (
-            {"amount": tally.amounts} if with_amounts else {}
-        )
+        self._codes = clusters.sides[side].codes
+        bounds, place = np.unique(np.append(edges, [0, len(self._codes)]), return_inverse=True)
+        self._starts, self._place = bounds[:-1], place[:-2]
+        self._values = {"weight": tally.weights}
+        if with_amounts:
+            self._values["amount"] = tally.amounts
+        self._tables = {}
+        if clusters.count * len(bounds) <= _MOST_CELLS:
+            self._tables = {n: clusters.table(side, bounds, own) for n, own in self._values.items()}
+        self.size = len(bounds) if self._tables else len(self._codes)
+        """How many values one resample takes."""
+
+    def _runs(self, times: Floats, quantity: str) -> Floats:
+        if self._tables:
+            return times @ self._tables[quantity]
+        rows, values = times.take(self._codes, axis=1), self._values[quantity]
+        return np.add.reduceat(rows if values is None else rows * values, self._starts, axis=1)
 
     def sums(self, times: Floats) -> dict[str, Floats]:
-        rows = times.take(self._codes, axis=1)
         sums: dict[str, Floats] = {}
-        for quantity, values in self._values.items():
+        for quantity in self._values:
             running = np.zeros((len(times), len(self._starts) + 1))
-            runs = np.add.reduceat(rows if values is None else rows * values, self._starts, axis=1)
-            np.cumsum(runs, axis=1, out=running[:, 1:])
+            np.cumsum(self._runs(times, quantity), axis=1, out=running[:, 1:])
             sums[quantity] = running[:, -1:]
             sums[f"{quantity}_below"] = running.take(self._place, axis=1)
         return sums

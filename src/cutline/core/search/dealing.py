@@ -1,6 +1,6 @@
 """Cross-validation on sums: deal the rows between cuts into folds, with no rows in hand."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from ..counts.clusters import Clusters
 from ..counts.counts import Counts, Quantity, Sums, Tally
 from ..counts.steps import nearest_multiple
 from ..sample import Sample
-from ..types import Floats, Ints
+from ..types import Floats
 from .splits import Splits
 
 FOLDS = 5
@@ -88,20 +88,11 @@ def _left_in(
     }
 
 
-def _left_in_clusters(
-    tally: Tally, codes: Ints, cuts: Floats, quantities: Iterable[Quantity], dealt: list[Ints]
-) -> Sums:
-    """The same where whole clusters are dealt. `dealt` has each cluster's fold in each deal."""
-    size = len(cuts) - 1
-    group = FOLDS * np.repeat(np.arange(size), np.diff(tally.scores.searchsorted(cuts)))
-    values = {name: tally.per_entry(name) for name in quantities}
-    left: dict[str, list[Floats]] = {name: [] for name in values}
-    for fold in dealt:
-        cell = group + fold[codes]
-        for name, own in values.items():
-            held = np.bincount(cell, own, size * FOLDS).reshape(size, FOLDS).T
-            left[name].append(held.sum(axis=0) - held)
-    return {name: np.concatenate(each, dtype=np.float64) for name, each in left.items()}
+def _clusters_left_in(clusters: Clusters, rng: np.random.Generator, deals: int) -> Floats:
+    """For each fold of each deal, 1 for the clusters that are not in it."""
+    dealt = np.array([clusters.folds(FOLDS, rng) for _ in range(deals)])
+    left_in: Floats = 1.0 * (dealt[:, None] != np.arange(FOLDS)[:, None])
+    return left_in.reshape(deals * FOLDS, -1)
 
 
 def training_folds(
@@ -121,13 +112,15 @@ def training_folds(
     whole = Splits.at(sample, cuts, quantities)
     order = sample.direction.order
     sums = dict(whole.sums)
-    design = counts.design
-    dealt = [design.folds(FOLDS, rng) for _ in range(deals)] if isinstance(design, Clusters) else []
+    clusters = counts.design.bundled if isinstance(counts.design, Clusters) else None
+    left_in = _clusters_left_in(clusters, rng, deals) if clusters else np.empty(0)
     for side, tally in counts.tallies.items():
         below: Sums = {name: whole.sums[f"{side}_{name}_below"][order] for name in quantities}
-        if isinstance(design, Clusters):
-            codes = design.sides[side].codes
-            kept = _left_in_clusters(tally, codes, counts.rounded(cuts), quantities, dealt)
+        if clusters:
+            edges = tally.scores.searchsorted(counts.rounded(cuts))
+            kept: Sums = {
+                q: left_in @ clusters.table(side, edges, tally.per_entry(q)) for q in quantities
+            }
         else:
             kept = _left_in(counts, side, cuts, below, rng, deals)
         factor: Floats | float = FOLDS / (FOLDS - 1)

@@ -36,7 +36,7 @@ class RoundedDesign(Design):
         counts = self._live.counts
         if min(counts.cases("pos"), counts.cases("neg")) >= self._min_group:
             return None
-        sizes = np.bincount(np.concatenate([own.codes for own in counts.members.values()]))
+        sizes = counts.cluster_rows()
         return float(sizes @ sizes / max(sizes.sum(), 1)) or 1.0
 
     def _kept(self, measure: Callable[[], Any]) -> Effect:
@@ -67,6 +67,6 @@ class RoundedDesign(Design):
     def of_mean(self, values: Terms) -> Effect:
         return _known(self._of_errors[1])
 
-    def of_bins(self, errors: Terms, pos_edges: Ints, neg_edges: Ints) -> Effect:
+    def of_bins(self, pos_edges: Ints, neg_edges: Ints) -> Effect:
         rows = np.diff(pos_edges + neg_edges)
         return _known(np.interp(rows / max(rows.sum(), 1), [1 / _BINS, 1], self._of_errors))

@@ -69,7 +69,7 @@ def rows_for(counts: Counts, groups: int) -> int:
     """The fewest rows that are sure to be of so many groups: one more than the largest others."""
     if not counts.members:
         return groups
-    sizes = np.bincount(np.concatenate([own.codes for own in counts.members.values()]))
+    sizes = counts.cluster_rows()
     return max(int(np.sort(sizes)[::-1][: groups - 1].sum()) + 1, groups)
 
 
