@@ -32,7 +32,7 @@ def test_a_drag_that_began_after_an_act_is_followed():
 
 def test_a_refused_act_is_put_back_and_explained(monkeypatch):
     w, sent = cl.ROCExplorer(y, s, 0.8), []
-    monkeypatch.setattr(w.comm, "send", lambda data, buffers: sent.append(data))
+    monkeypatch.setattr(w, "_send", lambda data, buffers: sent.append(data))
     with pytest.raises(ValueError, match="base_rate"):
         w._act({"base_rate": 5})
     assert sent[-2]["state"] == {"base_rate": None}
