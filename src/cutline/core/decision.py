@@ -96,5 +96,6 @@ class Decision(NamedTuple):
         total: dict[str, Any] = {}
         for name, part in segments.items():
             for key, value in part.sums_at(*self.of_segment(name, direction), quantities).items():
-                total[key] = total.get(key, 0.0) + value
+                if key != "threshold":
+                    total[key] = total.get(key, 0.0) + value
         return total | {"threshold": self.threshold}

@@ -140,8 +140,8 @@ function BeforeAndAfter({ calibration }: Props) {
       })}
     </tr>
   );
-  const { now, pending } = useDecision();
-  const atCutoff = now.number(method);
+  const { alone, handles, pending } = useDecision();
+  const atCutoff = alone(handles[0][1]).number(method);
   return (
     <>
       <Grid

@@ -16,25 +16,18 @@ function CutBox({ cut, value }: { cut: CutName; value: number }) {
   const { type, move, cuts, segment } = useDecision();
   const label = cut === "threshold" ? "Threshold value" : "Review value";
   const { grades } = scene;
-  if (grades) {
-    const options: Options = [...grades.keys(), grades.length].map((place) => [
-      `${place}`,
-      cutName(place, grades),
-    ]);
-    const choose = (place: string) => type(cut, Number(place));
-    return (
-      <Select
-        label={label}
-        options={options}
-        value={`${clamp(Math.ceil(value), 0, grades.length)}`}
-        onChoose={choose}
-      />
-    );
-  }
   const other =
     cut === "threshold" ? (segment === null ? cuts.review_threshold : null) : cuts.threshold;
   const isUpper = (cut === "threshold") === upward;
   const crosses = (typed: number) => other !== null && (isUpper ? typed < other : typed > other);
+  if (grades) {
+    const chosen = clamp(Math.ceil(value), 0, grades.length);
+    const options: Options = [...grades.keys(), grades.length]
+      .filter((place) => place === chosen || !crosses(place))
+      .map((place) => [`${place}`, cutName(place, grades)]);
+    const choose = (place: string) => type(cut, Number(place));
+    return <Select label={label} options={options} value={`${chosen}`} onChoose={choose} />;
+  }
   return (
     <NumberBox
       label={label}
