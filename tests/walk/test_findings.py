@@ -30,8 +30,9 @@ def test_the_repaired_probability_is_at_the_cutoff_that_is_being_moved(page, loa
     assert float(shown) == pytest.approx(w.recalibrator.predict([0.6])[0])
 
 
-def test_infinite_cutoffs_of_two_segments_raise_no_warning(loans):
-    ev = cl.Evaluation("bad", "pd_gbm", data=loans)
-    policy = cl.Policy(0.3, thresholds={"own": np.inf, "rent": -np.inf})
-    flagged = np.where(loans["housing"] == "own", False, loans["pd_gbm"] >= 0.3)
-    assert ev.at(policy, "housing").flagged == (flagged | (loans["housing"] == "rent")).sum()
+@pytest.mark.filterwarnings("error")
+def test_matching_a_rival_around_a_segments_cutoff_raises_no_warning(loans):
+    options = {"higher_is": {"points": "negative"}, "segments": "housing", "data": loans}
+    w = cl.KSCutoffPicker("bad", ["pd_gbm", "points"], 0.3, thresholds={"own": 0.5}, **options)
+    own, matched = w.tables()["Models"]["flag_rate"]
+    assert matched == pytest.approx(own, abs=0.01)
