@@ -2,7 +2,9 @@
 
 import json
 
+import duckdb
 import numpy as np
+import pandas as pd
 import pytest
 
 import cutline as cl
@@ -205,3 +207,27 @@ def test_one_line_says_what_came_from_the_file(loans, tmp_path, monkeypatch):
     assert line()[1] == opened + "the cutoff, the goal, the payoffs and the dialect."
     assert line(payoff=PAYOFF, threshold=0.4)[1] == opened + "the goal and the dialect."
     assert "Opened from" not in line()[0].to_html("page.html").read_text("utf-8")
+
+
+def test_rows_in_an_engine_give_what_rows_in_memory_do(loans, tmp_path):
+    def outcome(data, path):
+        code = {"segments": "housing", "thresholds": {"rent": 0.3}, "goal": GOAL, "remember": path}
+        _, w = (cl.KSCutoffPicker("bad", "pd_gbm", data=data, **code) for _ in range(2))
+        later = cl.Evaluation("bad", "pd_logit", data=data)
+        return w.policy, w.policy.check(later).sentence(), w.policy.refit(later)
+
+    frame = loans.to_pandas()
+    assert outcome(duckdb.from_df(frame), tmp_path / "a") == outcome(frame, tmp_path / "b")
+
+
+def test_grades_are_remembered_by_name_and_refitted_to_a_score(loans, tmp_path):
+    grades = pd.cut(loans["pd_gbm"], [0, 0.1, 0.3, 0.6, 1], labels=list("ABCD"))
+
+    def run(threshold):
+        return cl.KSCutoffPicker(loans["bad"], grades, threshold, remember=tmp_path / "p.json")
+
+    run("C").review_threshold = "B"
+    assert run("D").policy == cl.Policy("D", "B", grades=list("ABCD"))
+    old = run("D").policy
+    policy = old.refit(cl.Evaluation("bad", "pd_gbm", data=loans))
+    assert (policy.decide(loans["pd_gbm"]) == old.decide(grades)).all()
