@@ -50,7 +50,7 @@ def of_intervals(population, rng):
     table, truth = ev.rate_intervals(cut), population.rates(cut)
     for name, *ends in zip(table["metric"], table["low"], table["high"], strict=True):
         if name in truth:
-            yield name, ends[0] == ends[0] and misses(truth[name], *ends)
+            yield str(name), ends[0] == ends[0] and misses(truth[name], *ends)
 
 
 def of_calibration(population, rng):

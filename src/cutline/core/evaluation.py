@@ -439,6 +439,8 @@ class Evaluation(Face):
     ) -> tuple[float, float]:
         """A confidence interval for the AUC. `method` may be "delong" or "bootstrap".
 
+        Without `groups`, each row counts as a separate case, here and in every other interval.
+
         >>> [round(end, 2) for end in ev.auc_interval()]
         [0.75, 0.81]
         """

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useReading } from "../../controls/reading";
 import { REVIEW_CELLS } from "../../formulas/printer";
 import { cutName, inFull, roughly, show } from "../../plot/format";
+import { groupCount, pooledBy } from "../../sentences/cases";
 import { howFound, whatMoved } from "../../sentences/search";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
@@ -18,8 +19,9 @@ export function useSampleNotes(): string[] {
   const { base_rate } = useHost().traits;
   const { figures } = main;
   const rows = (count: number) => `${show(count, "count")} ${count === 1 ? words.row : words.rows}`;
+  const inGroups = scene.groups === null ? "" : ` in ${groupCount(scene.groups)}`;
   const notes = [
-    `${rows(figures.rows)}, ${show(figures.base_rate, "percent")} ${words.positive}${scene.weighted ? " by weight" : ""}`,
+    `${rows(figures.rows)}${inGroups}, ${show(figures.base_rate, "percent")} ${words.positive}${scene.weighted ? " by weight" : ""}`,
     scene.unlabelled > 0 &&
       `${show(scene.unlabelled, "count")} more with no outcome yet count in volumes only`,
     scene.dropped > 0 && `${rows(scene.dropped)} dropped`,
@@ -123,12 +125,13 @@ function Status() {
 
 /** Style shows it only while some figure in the page is an estimate. */
 export function EstimateNote() {
-  const { pooling, words } = useData().scene;
+  const { scene } = useData();
+  const { pooling } = scene;
   return (
     pooling && (
       <p class="cl-caption cl-estimate-note">
-        Figures marked ≈ are estimates: this page holds {words.rows} only in groups of{" "}
-        {pooling.min_group} or more, so that no single one can be worked out.
+        Figures marked ≈ are estimates: this page holds {pooledBy(scene, pooling.min_group)}, so
+        that no single one can be worked out.
       </p>
     )
   );

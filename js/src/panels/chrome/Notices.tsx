@@ -1,6 +1,7 @@
 /** Warnings that what is on screen is probably not what was meant. */
 
 import type { Cell } from "../../formulas/printer";
+import { pooledBy } from "../../sentences/cases";
 import { sentenceFor } from "../../sentences/rule";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
@@ -36,13 +37,14 @@ export function DirectionNotice() {
 }
 
 export function SmallSampleNotice() {
-  const { pooling } = useData().scene;
+  const { scene } = useData();
+  const { pooling } = scene;
   const { traits, kernel } = useHost();
   if (!pooling?.too_small || (kernel.status !== "none" && !traits._offline)) return null;
   return (
     <div class="cl-notice" role="note" data-notice="small">
-      This sample is too small to show in detail: the page holds rows only in groups of{" "}
-      {pooling.min_group} or more. If the rows are not private, pass min_group=1.
+      This sample is too small to show in detail: the page holds{" "}
+      {pooledBy(scene, pooling.min_group)}. If the rows are not private, pass min_group=1.
     </div>
   );
 }

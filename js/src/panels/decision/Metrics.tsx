@@ -5,6 +5,7 @@ import type { Scope } from "../../formulas/scope";
 import type { MetricInfo } from "../../host/schema";
 import { range, withCurrency } from "../../plot/format";
 import { clamp } from "../../plot/scale";
+import { aboutInterval } from "../../sentences/cases";
 import { changeInBrief, changeOf } from "../../sentences/change";
 import { useAttention } from "../../state/attention";
 import { useCurrent } from "../../state/current";
@@ -68,7 +69,7 @@ function Tile({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
           </span>
         )}
         {hasInterval && (
-          <span class="cl-faint" data-interval={`${low} ${high}`}>
+          <span class="cl-faint" data-interval={`${low} ${high}`} title={aboutInterval(scene)}>
             {low >= 0 && (figure.doubt ? "≈" : "") + range(low, high, metric.unit)}
           </span>
         )}

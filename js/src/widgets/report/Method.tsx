@@ -7,6 +7,7 @@ import { RankingFigures } from "../../panels/chrome/Figures";
 import { useSampleNotes } from "../../panels/chrome/Notes";
 import { useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
 import { capitalized, inFull, withCurrency } from "../../plot/format";
+import { casesCounted } from "../../sentences/cases";
 import { outcomeName } from "../../sentences/rule";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
@@ -27,7 +28,7 @@ export function Sql() {
 }
 
 export function Method() {
-  const { words, upward } = useData();
+  const { scene, words, upward } = useData();
   const { payoff, payoff_per_amount, currency, _offline } = useHost().traits;
   const terms = (given: Payoff, worth: (value: number) => string) =>
     [...CELLS, ...REVIEW_CELLS].flatMap((cell: Cell) =>
@@ -48,7 +49,7 @@ export function Method() {
           with <RankingFigures names={["gini", "ks"]} />
         </li>
         {money.length > 0 && <li>Profit counts {money.join(", ")}.</li>}
-        <li>Intervals are at 95%.</li>
+        <li>Intervals are at 95%, and {casesCounted(scene)}.</li>
         <li>Made with cutline {_offline?.version}.</li>
       </ul>
     </Section>
