@@ -24,7 +24,7 @@ export function Root() {
   const moveByKey = useKeys();
   const { theme, present, title, _kind } = traits;
   const probe = useRef<HTMLDivElement | null>(null);
-  const root = useRef<HTMLElement | null>(null);
+  const root = useRef<HTMLDivElement | null>(null);
   const onDark = useIsOnDark(probe);
   const leave = () => set({ present: false });
   usePresenting(root, present, leave);
@@ -57,7 +57,9 @@ export function Root() {
   return (
     <>
       <div class="cl-probe" ref={probe} />
-      <section
+      {/* biome-ignore lint/a11y/useSemanticElements: reveal.js takes any <section> for a slide */}
+      <div
+        role="region"
         ref={root}
         class="cutline tex2jax_ignore mathjax_ignore"
         aria-label={title || _kind}
@@ -76,7 +78,7 @@ export function Root() {
           <KernelNotice />
           <Widget />
         </div>
-      </section>
+      </div>
     </>
   );
 }
