@@ -34,10 +34,10 @@ from ..scene.stage import Feature, Setting
 from ..scene.tables import page_tables
 from . import keywords
 from .given import Classes, read_models
-from .keeping import Keeper
 from .live import LiveWidget, offline_state
 from .opening import open_plan
-from .reopening import reopened
+from .remember.keeping import Keeper
+from .remember.reopening import reopened
 from .starting import start_of
 
 if TYPE_CHECKING:

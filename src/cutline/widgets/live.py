@@ -26,10 +26,10 @@ from ..scene.privacy import disclosed, proposes
 from ..scene.stage import Setting
 from . import keywords, lifetime
 from .frozen import frozen
-from .keeping import Keeper
 from .links import jslinked
 from .messages import answer, in_order, in_words, packed
 from .nulls import NullSafe
+from .remember.keeping import Keeper
 from .seeking import after_setting
 from .state import CUT_NAMES, Plan, State, same
 from .still import StillOutput

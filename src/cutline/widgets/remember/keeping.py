@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.policy.files.document import Document, content_of, decision_in, document_of
-from ..core.policy.files.guarded import File, GuardedFile
-from ..core.policy.files.saving import Saved, as_read
+from ...core.policy.files.document import Document, content_of, decision_in, document_of
+from ...core.policy.files.guarded import File, GuardedFile
+from ...core.policy.files.saving import Saved, as_read
+from ..state import State
 from .edits import KEPT, CodeEdits, as_json, in_words
-from .state import State
 
 WIDGET_SETTINGS = ("dialect", "method", "step")
 """They shape the rule, but a `Policy` does not hold them."""

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from ..core.checks import listing
-from ..core.metrics.payoffs import Payoffs
-from ..core.policy.files.saving import Saved
-from ..core.policy.retraining.shift import can_judge, shift_of
-from ..core.policy.rule import Actions
-from ..scene.model import SOLE_MODEL, Model, model_named
+from ...core.checks import listing
+from ...core.metrics.payoffs import Payoffs
+from ...core.policy.files.saving import Saved
+from ...core.policy.retraining.shift import can_judge, shift_of
+from ...core.policy.rule import Actions
+from ...scene.model import SOLE_MODEL, Model, model_named
+from ..starting import MONEY, Start, can_price, check_suits, chosen_under, cuts_in, rows_of
+from ..state import CUT_NAMES
 from .edits import KEPT, CodeEdits, as_json, in_words
 from .keeping import WIDGET_SETTINGS, Keeper
-from .starting import MONEY, Start, can_price, check_suits, chosen_under, cuts_in, rows_of
-from .state import CUT_NAMES
 
 
 def reopened(

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any
 
-from ..core.checks import plain
-from ..core.policy.files.document import FORMAT_1_CODE
-from ..core.policy.files.guarded import GuardedFile
-from ..core.policy.groups import group_key
+from ...core.checks import plain
+from ...core.policy.files.document import FORMAT_1_CODE
+from ...core.policy.files.guarded import GuardedFile
+from ...core.policy.groups import group_key
 
 KEPT = {
     "threshold": "the cutoff",
