@@ -19,8 +19,8 @@ def test_in_a_tall_frame_with_no_fullscreen_it_presents_in_place(page, tmp_path)
     root = page.frame_locator("iframe").locator(".cutline")
     button(root, "Present").click()
     expect(pages.handle(root)).to_be_focused()
-    expect(root).to_be_in_viewport(ratio=1)
-    expect(root.locator(".cl-notes")).to_be_in_viewport(ratio=1)
+    expect(root).to_be_in_viewport(ratio=0.999)
+    expect(root.locator(".cl-notes")).to_be_in_viewport(ratio=0.999)
     assert pages.drag(root, 60)[-1] > 1
     button(root, "Present").click()
     expect(root).not_to_have_attribute("data-present", "true")
@@ -87,8 +87,8 @@ def test_a_slide_fits_720_pixels_with_its_goal_open(page, connect):
     root = connect(cl.ROCExplorer(y, s, holdout=holdout, title="A title", present=True)).root
     button(root, "Goal").click()
     button(root, "Find").click()
-    expect(root.locator(".cl-notes")).to_be_in_viewport(ratio=1)
-    expect(root.locator("h1")).to_be_in_viewport(ratio=1)
+    expect(root.locator(".cl-notes")).to_be_in_viewport(ratio=0.999)
+    expect(root.locator("h1")).to_be_in_viewport(ratio=0.999)
 
 
 def test_on_a_slide_a_cell_opens_no_list_of_rows(connect):

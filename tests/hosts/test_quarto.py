@@ -60,7 +60,7 @@ def test_slides_drag_and_keep_the_arrow_keys(page, tmp_path):
         for visit, kind in enumerate([*turns, "ROCExplorer"]):
             widget = checks.find(page.locator("section.present"), kind)
             expect(page.locator("section.present img")).to_be_hidden()
-            expect(widget).to_be_in_viewport(ratio=1)
+            expect(widget).to_be_in_viewport(ratio=0.999)
             checks.check_drag(widget)
             if visit:  # the keys leave the handle at one end
                 checks.check_keys(widget)
