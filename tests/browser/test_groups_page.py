@@ -54,10 +54,10 @@ def test_with_weights_a_band_and_cutoffs_by_segment_live_and_in_a_file(connect, 
     root = export(w)
     kept = [interval(root, name) for name in RATES]
     assert np.ptp(kept, axis=1) == pytest.approx(np.ptp(live, axis=1), rel=0.1)
-    expect(root).to_contain_text("the rows count as 300 groups")
+    expect(root).to_contain_text("Rows of one group are not counted as separate cases")
 
 
 def test_without_groups_an_interval_says_that_rows_are_separate(connect):
     root = connect(cl.ROCExplorer("y", "p", 0.3, **SHOWN)).root
     about = root.locator('[data-metric="recall"] [data-interval]').get_attribute("title")
-    assert "each row counts as a separate case" in about
+    assert "Each row counts as a separate case" in about

@@ -134,6 +134,7 @@ class Book:
             amount=frame.amount.to_numpy(),
             segment=names_in(frame["product"]),
             upward=self.upward[model],
+            customer=frame.customer.to_numpy(),
         )
 
     def cut(self, model, flagging):

@@ -17,7 +17,7 @@ CELLS = {
     "fn": (PASSED, "pos"),
     "tn": (PASSED, "neg"),
 }
-COLUMNS = ["y", "score", "weight", "amount", "segment"]
+COLUMNS = ["y", "score", "weight", "amount", "segment", "customer"]
 SUMS = ["all", "pos", "neg", "all_amount", "pos_amount", "neg_amount"]
 
 
@@ -45,6 +45,7 @@ class Rows:
     weight: np.ndarray
     amount: np.ndarray
     segment: np.ndarray
+    customer: np.ndarray
     upward: bool
 
     def where(self, chosen):
@@ -190,6 +191,15 @@ def wilson(hits, total):
     slack = ratio(z * z, total)
     half = np.sqrt(slack * (rate * (1 - rate) + slack / 4))
     return [(rate + slack / 2 + reach) / (1 + slack) for reach in (-half, half)]
+
+
+def design_effect(rows, zones, share):
+    """On a share of equal rows: its cluster-robust variance over that of separate rows."""
+    each = Figures([rows.addends * (zones == zone)[:, None] for zone in ZONES])
+    hits, among = each.parts(share)
+    residuals = hits - among * ratio(hits.sum(), among.sum())
+    parts = np.bincount(rows.customer, residuals)
+    return ratio(parts @ parts, residuals @ residuals)
 
 
 def deciles(rows):

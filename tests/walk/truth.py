@@ -89,9 +89,19 @@ class Series:
         if name in brute.SHARES and are_separate and np.all(self.rows.weight == 1):
             ends = brute.wilson(*self.figures.parts(name))
             return [self[name] - float(self[name] - end) for end in ends]
+        if name in brute.SHARES and np.all(self.rows.weight == 1) and not self.truth.is_file:
+            return self._in_groups(name)
         least = -1 if name == "gini" else 0
         is_tiny = min((self.rows.y == 1).sum(), (self.rows.y == 0).sum()) < 2
         return [Between(least, self[name], is_tiny), Between(self[name], 1, is_tiny)]
+
+    def _in_groups(self, name):
+        """Near Wilson's on the rows that the groups are worth: effects are read between cuts."""
+        hits, total = self.figures.parts(name)
+        seen = brute.design_effect(self.rows, self.zones, name)
+        effects = np.fmax(0.7 * seen, 1), 1.5 * np.bincount(self.rows.customer).max()
+        inner, outer = (brute.wilson(hits / effect, total / effect) for effect in effects)
+        return [Between(outer[0], inner[0], not total), Between(inner[1], outer[1], not total)]
 
 
 @cache

@@ -1,21 +1,19 @@
 /** What counts as one case, in an interval and in a file: a row, or a group of rows. */
 
 import type { Scene } from "../host/schema";
-import { show } from "../plot/format";
+import { capitalized, show } from "../plot/format";
 
 export const groupCount = (groups: number) =>
   `${show(groups, "count")} ${groups === 1 ? "group" : "groups"}`;
 
-/** What follows "Intervals are at 95%, and". */
 export const casesCounted = ({ groups, words }: Scene) =>
   groups === null
-    ? `each ${words.row} counts as a separate case`
-    : `the ${words.rows} count as ${groupCount(groups)}, within which they may be alike`;
+    ? `Each ${words.row} counts as a separate case.`
+    : `${capitalized(words.rows)} of one group are not counted as separate cases.`;
 
 /** An interval's tooltip. */
 export const aboutInterval = (scene: Scene) =>
-  `95% interval: ${casesCounted(scene)}.` +
-  (scene.groups === null ? " If several belong together, pass groups=." : "");
+  `95% interval. ${casesCounted(scene)}${scene.groups === null ? " If several belong together, pass groups=." : ""}`;
 
 /** How coarsely a file holds its rows. */
 export const pooledBy = ({ groups, words }: Scene, least: number) =>

@@ -67,10 +67,14 @@ class Decision(NamedTuple):
             return sample.design
 
         def moved(name: str, scores: Floats) -> Floats:
-            cut = sample.counts.rounded(self.of_segment(name, sample.direction)[0])
-            if moving is None or name in moving:
-                return scores.astype(np.float64) - float(cut)
-            return np.where(scores < cut, -_BEYOND, _BEYOND)
+            """On a scale where every segment's band, even an empty one, runs from 0 to 1."""
+            both = self.of_segment(name, sample.direction)
+            cuts = [float(sample.counts.rounded(cut)) for cut in both if cut is not None]
+            own, low, high = scores.astype(np.float64), min(cuts), max(cuts)
+            if moving is not None and name not in moving:
+                return np.where(own < low, -_BEYOND, np.where(own < high, 0.5, _BEYOND))
+            inside = (own - low) / (high - low or 1)
+            return np.where(own < low, own - low, np.where(own < high, inside, own - high + 1))
 
         return design_of_parts(
             {

@@ -12,10 +12,15 @@ from tests.walk.truth import POSITIVE, Series, read_cut
 
 def sample_in_words(piece, truth):
     rows = truth.observed
-    piece.says(f"# rows, # {POSITIVE}", truth.main["rows"], Series(truth, rows)["base_rate"])
+    groups = [len(set(rows.customer[rows.y >= 0]))] * ("groups" in truth.book.keywords)
+    piece.says(
+        f"# rows{' in # groups' * len(groups)}, # {POSITIVE}",
+        truth.main["rows"],
+        *groups,
+        Series(truth, rows)["base_rate"],
+    )
     piece.may_say("# more with no outcome", np.isnan(rows.y).sum())
     piece.may_say("at a base rate of #", truth.settings["base_rate"])
-    piece.may_say("# (?:groups|customers)", truth.book.frame.customer[rows.y >= 0].nunique())
 
 
 def sample(screen, truth, python):

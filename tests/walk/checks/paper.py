@@ -80,7 +80,7 @@ def method(screen, truth, python):
 def standing_words(screen, truth, python):
     """Words that hold digits, and are the same for every book."""
     for piece in screen.take(".cl-estimate-note"):
-        piece.says("groups of # or more", 10)
+        piece.says("(?:groups of|sums over) # or more", 10)
     for piece in screen.take("time, .cl-terms dd"):
         piece.left = ""
 

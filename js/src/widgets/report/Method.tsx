@@ -49,7 +49,7 @@ export function Method() {
           with <RankingFigures names={["gini", "ks"]} />
         </li>
         {money.length > 0 && <li>Profit counts {money.join(", ")}.</li>}
-        <li>Intervals are at 95%, and {casesCounted(scene)}.</li>
+        <li>Intervals are at 95%. {casesCounted(scene)}</li>
         <li>Made with cutline {_offline?.version}.</li>
       </ul>
     </Section>
