@@ -212,6 +212,8 @@ def test_in_a_file_the_proposal_stays_the_authors(page, export, kind):
     pages.drag(root, 80)
     button(root, "Payoffs").click()
     pages.type_into(root, "Bad approved, payoff per row", -1)
+    if kind is cl.Workbench:
+        button(root, "More figures and views").click()
     button(root, "Present").click()
     expect(root).to_have_attribute("data-present", "true")
     button(root, "Present").click()

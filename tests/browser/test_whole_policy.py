@@ -153,3 +153,43 @@ def test_who_is_affected_has_todays_ratios(connect):
     assert {name: row["approval_ratio_today"] for name, row in shown.items()} == close_to(
         dict(rates / rates["own"])
     )
+
+
+def test_the_verdict_is_pythons_and_is_gone_while_the_cutoff_is_elsewhere(connect, export):
+    w = cl.KSCutoffPicker("bad", "points", current=470, payoff={"tn": 1, "fn": -5}, **CARD)
+    bridge = connect(w)
+    verdict = bridge.root.locator("[data-verdict-is]")
+    for threshold, said in ((w.threshold, "better"), (471, "cannot tell"), (420, "worse")):
+        pages.type_threshold(bridge.root, threshold)
+        bridge.settle()
+        change = w.evaluation.change(threshold, 470)
+        assert change.verdict == said
+        expect(verdict).to_have_attribute("data-verdict-is", said)
+        ends = map(float, verdict.get_attribute("data-interval").split())
+        assert list(ends) == pytest.approx([change["low"][-1], change["high"][-1]], rel=0.05)
+    pages.type_threshold(bridge.root, 530)
+    expect(verdict).to_have_count(0)  # Python has not answered
+
+    root = export(w)
+    expect(root.locator("[data-verdict-is]")).to_contain_text("Worse than today")
+    pages.drag(root, 80)
+    expect(root.locator('[data-verdict="change"]')).to_contain_text("is tested at the proposal")
+
+
+def test_with_payoffs_the_bold_line_favours_the_model_that_earns_more(connect):
+    """One model ranks better, but misses the few frauds that hold the money."""
+    rng = np.random.default_rng(0)
+    fraud = rng.random(20_000) < 0.05
+    is_large = fraud & (rng.random(20_000) < 0.25)
+    noise = rng.normal(size=(2, 20_000))
+    models = {
+        "ranker": noise[0] + 3 * fraud - 2.5 * is_large,
+        "earner": noise[1] + 0.7 * fraud + 3 * is_large,
+    }
+    money = {"amount": np.where(is_large, 900, 30), "payoff_per_amount": {"fn": -1}}
+    bridge = connect(cl.KSCutoffPicker(fraud, models, 2.0, **money))
+    bridge.settle()
+    expect(bridge.root.locator('[data-verdict="money"] b')).to_have_text(
+        "ranker earns less than earner."
+    )
+    expect(bridge.root.locator('[data-verdict="models"]')).to_contain_text("ranker ranks better")

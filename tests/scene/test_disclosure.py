@@ -126,7 +126,7 @@ def test_the_manuals_fraud_example_leaks_nothing_through_nbconvert(tmp_path):
 HEADLINES = re.compile(
     r"""figures/(auc|gini|ks|ap|average_precision|ece|error_bound|doubt)|/contrast/|/shift/
     |series/\d+/average_precision
-    |^/(average_precision|reversed|optima|is_most_profitable)|outlook/expected
+    |^/(average_precision|reversed|optima|is_most_profitable)|outlook/expected|verdicts/against
     |calibration/(verdict|figures|auc_test)|repairs/\w+/(figures|changes|verdict)
     |periods/psi_limit|values/(psi|marked|average_precision)|texts/departs_in
     |averages/[\w ]+/(auc|average_precision|ece)""",

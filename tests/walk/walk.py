@@ -17,9 +17,10 @@ from tests.walk.checks import (
     plots,
     searches,
     tables,
+    verdicts,
 )
 
-_PANELS = (searches, tables, calibration, decision, plots, code, notes)
+_PANELS = (searches, tables, calibration, decision, verdicts, plots, code, notes)
 ON_THE_PAGE = [check for panel in _PANELS for check in panel.CHECKS]
 IN_PYTHON = [decision.point, tables.in_python, code.in_python]
 

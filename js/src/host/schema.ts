@@ -291,6 +291,19 @@ export interface TodaySums {
   shifted: Record<string, number | Float64Array> | null;
 }
 
+export interface VerdictsPart {
+  against: Record<string, Judged>;
+}
+
+export interface Judged {
+  verdict: "better" | "worse" | "cannot tell";
+  lead: string;
+  reason: string;
+  low: number;
+  high: number;
+  error: string | null;
+}
+
 export interface PeriodsPart {
   unit: string;
   psi_limit: number;
@@ -386,6 +399,7 @@ export interface OriginPart {
 
 export interface Parts {
   current?: CurrentPart;
+  verdicts?: VerdictsPart;
   periods?: PeriodsPart;
   classes?: ClassesPart;
   rows?: RowsPart;

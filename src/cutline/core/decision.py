@@ -29,6 +29,17 @@ def zone_codes(
     return codes
 
 
+def sums_of_zones(direction: Direction, totals: Mapping[Zone, Sums]) -> Sums:
+    """The sums below two cuts that would leave these totals in each zone."""
+    lower, middle, upper = (totals[zone] for zone in ZONES[direction.order])
+    sums: Sums = {"threshold": np.nan}
+    for name, reviewed in middle.items():
+        below = [lower[name], lower[name] + reviewed]
+        sums[name] = below[1] + upper[name]
+        sums[f"{name}_below"], sums[f"{name}_below_review"] = below[direction.order]
+    return sums
+
+
 class Decision(NamedTuple):
     """One threshold, perhaps a review band, and perhaps some segments' own thresholds.
 

@@ -7,6 +7,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from . import reading, storage
+from .change.verdict import Change, change_of
 from .checks import check_share
 from .direction import read_direction
 from .estimators import classifiers, estimators
@@ -480,6 +481,32 @@ class Evaluation(Face):
         if isinstance(other, Real):
             return comparison.compare_with_value(self._sample, check_share("other", other), level)
         return comparison.compare(self._sample, _other(other), level, paired)
+
+    def change(
+        self,
+        proposed: Cut | Policy,
+        current: Cut | Policy,
+        segments: Column = None,
+        *,
+        chosen: bool | None = None,
+        level: float = 0.95,
+    ) -> Change:
+        """What a proposed rule changes, with paired intervals, and a `verdict` on it.
+
+        A proposal that has a goal, or sits at an optimum of these rows, is flattered by them, and
+        the intervals allow for that. Pass `chosen=True` for one that was picked on them by eye.
+
+        >>> ev.with_payoff({"tn": 1, "fn": -5}).change(0.2, current=0.5).verdict
+        'better'
+        """
+
+        def rule(argument: str, given: Cut | Policy) -> Policy:
+            if isinstance(given, Policy):
+                return given
+            return policy_for(self._sample, self._cut(given, argument))
+
+        rules = rule("proposed", proposed), rule("current", current)
+        return change_of(self._sample, *rules, segments, chosen, level)
 
     def swap_set(self, other: "Evaluation", threshold: Cut) -> Table:
         """The rows that only one model flags, with `other` held at the nearest flag rate."""

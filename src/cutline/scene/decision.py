@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.counts.counts import Quantity, Sums
-from ..core.decision import ZONES, Decision
+from ..core.decision import ZONES, Decision, sums_of_zones
 from ..core.direction import DIRECTIONS
 from ..core.metrics.catalog import definitions
 from ..core.metrics.cells import SCALES
@@ -114,12 +114,7 @@ def sums_today(
         for name, total in part.sample.counts.totals(quantities).items():
             # Errors by turns up and down, of unlike sizes so that they cannot cancel.
             totals[part.label][name] += total + shifts.get(name, 0.0) * (-0.6) ** place  # type: ignore[index]
-    lower, _, upper = (totals[zone] for zone in ZONES[stage.sample.direction.order])
-    sums: Sums = {"threshold": np.nan}
-    for name, reviewed in totals["reviewed"].items():
-        below = [lower[name], lower[name] + reviewed]
-        sums[name] = below[1] + upper[name]
-        sums[f"{name}_below"], sums[f"{name}_below_review"] = below[stage.sample.direction.order]
+    sums = sums_of_zones(stage.sample.direction, totals)
     return sums, any(zone.label == "reviewed" for zone in zones)
 
 

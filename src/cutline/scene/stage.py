@@ -170,6 +170,11 @@ class Stage(Remembering):
     is_live: ClassVar[bool] = True
     """False for the stage of a scene that is kept outside the kernel."""
 
+    @property
+    def proposal(self) -> Decision | None:
+        """The cuts that a file is written at. A live page's keep moving, so it has none."""
+        return None
+
     def feature(self, kind: type[F]) -> F | None:
         return next((feature for feature in self.features if isinstance(feature, kind)), None)
 

@@ -4,6 +4,7 @@ import csv
 import math
 
 from tests.walk import sheets
+from tests.walk.checks.verdicts import judged
 from tests.walk.printed import agrees
 from tests.walk.screen import find, text_of
 from tests.walk.truth import read_cut
@@ -173,6 +174,8 @@ def _models(screen, truth, section, elements, found, expected):
         for piece in screen.take("td", row):
             piece.says("@", truth.cut(float(piece.get("data-value")), rival))
             piece.holds(sheets.matched_cut(truth, rival, truth.rule.cut_for(segment), segment))
+    for line in screen.find("[data-verdict=money]"):
+        judged(screen, line, expected[truth.focus], expected[rival])
     for piece in screen.take("[data-verdict=models]"):
         _comparison(piece, expected[truth.focus]["auc"] - expected[rival]["auc"])
 

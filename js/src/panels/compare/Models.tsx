@@ -10,6 +10,7 @@ import { isBySegment } from "../../state/lookup";
 import { useTable } from "../../state/tables";
 import { Swatch } from "../curves/marks";
 import { CutoffTable } from "../decision/CutoffTable";
+import { VerdictLine } from "../decision/VerdictLine";
 import { Table } from "../tables/Table";
 
 function SwapSets({ rival }: { rival: SeriesInfo }) {
@@ -39,7 +40,8 @@ function SwapSets({ rival }: { rival: SeriesInfo }) {
 }
 
 function Comparison({ rival }: { rival: SeriesInfo }) {
-  const { current } = useData().scene.parts;
+  const { scene, hasPayoff } = useData();
+  const { current } = scene.parts;
   const { cuts, of, matchedCut } = useDecision();
   const { contrast, name } = rival;
   const matched = Object.keys(cuts.thresholds ?? {}).map((own) => [own, matchedCut(rival, own)]);
@@ -57,10 +59,12 @@ function Comparison({ rival }: { rival: SeriesInfo }) {
               }}
             />
           )}
+      {hasPayoff && <VerdictLine rival={name} />}
       {contrast && (
         <p data-verdict="models">
-          <b>{contrast.sentence}</b> AUC difference {show(contrast.difference, "ratio")} (
-          {range(...contrast.interval, "ratio")}), {pValue(contrast.p_value)}, {contrast.test} test.
+          {hasPayoff ? contrast.sentence : <b>{contrast.sentence}</b>} AUC difference{" "}
+          {show(contrast.difference, "ratio")} ({range(...contrast.interval, "ratio")}),{" "}
+          {pValue(contrast.p_value)}, {contrast.test} test.
         </p>
       )}
       <SwapSets rival={rival} />

@@ -1,8 +1,8 @@
 /** The decision in a sentence. While a metric is pointed at, its formula takes the same place. */
 
-import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { useReading } from "../../controls/reading";
+import { Steady } from "../../controls/Steady";
 import type { Cell } from "../../formulas/printer";
 import { cellOf, print, unfold } from "../../formulas/printer";
 import { Scope } from "../../formulas/scope";
@@ -17,6 +17,7 @@ import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { isBySegment } from "../../state/lookup";
 import { CutoffTable } from "./CutoffTable";
+import { VerdictLine } from "./VerdictLine";
 
 /** Stands around a cell's name in a printed formula, until that becomes a chip. */
 const MARK = "\0";
@@ -53,23 +54,6 @@ function Formula({ metric }: { metric: MetricInfo }) {
       )}
       <b>{read(now.figure(metric.tree), metric.unit)}</b>
     </p>
-  );
-}
-
-/** An unseen copy with the widest numbers holds the room, so that nothing below moves in a drag. */
-function Steady({
-  bold,
-  text,
-  children,
-}: {
-  bold?: string;
-  text: string;
-  children: ComponentChildren;
-}) {
-  return (
-    <div class="cl-steady" data-bold={bold} data-widest={text}>
-      {children}
-    </div>
   );
 }
 
@@ -111,6 +95,7 @@ export function Sentence() {
         </Steady>
       )}
       {shows("rule") && isBySegment(cuts) && <CutoffTable cuts={cuts} />}
+      {shows("rule") && today && <VerdictLine />}
       {shows("rule") && today && (
         <Steady text={`Against today: ${widestChange(data, reviews, traits.currency)}`}>
           <p data-change="sentence">

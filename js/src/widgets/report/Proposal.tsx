@@ -2,6 +2,7 @@
 
 import { exactly, useReading } from "../../controls/reading";
 import { CutoffTable } from "../../panels/decision/CutoffTable";
+import { Verdict } from "../../panels/decision/VerdictLine";
 import { capitalized, roughly, show } from "../../plot/format";
 import { changeInWords } from "../../sentences/change";
 import { useSentence } from "../../sentences/rule";
@@ -10,6 +11,7 @@ import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { isBySegment } from "../../state/lookup";
+import { useVerdict } from "../../state/verdict";
 import { Section } from "./Section";
 
 export function Proposal({ title }: { title: string }) {
@@ -18,6 +20,7 @@ export function Proposal({ title }: { title: string }) {
   const { now, pending, cuts } = useDecision();
   const { currency, base_rate, step } = useHost().traits;
   const [{ rule, outcome }, today, read] = [useSentence(), useCurrent(), useReading()];
+  const verdict = useVerdict();
   const profit = now.figure("profit");
   const expected = scene.is_most_profitable ? scene.parts.outlook?.expected_profit : null;
   const score = scene.models.length > 1 ? main.name : scene.column;
@@ -26,6 +29,11 @@ export function Proposal({ title }: { title: string }) {
     <Section title={title}>
       <p class="cl-decision">{rule}</p>
       {isBySegment(cuts) && <CutoffTable cuts={cuts} most={Infinity} />}
+      {today && verdict && (
+        <p class="cl-finding" data-verdict="change">
+          <Verdict found={verdict} /> {verdict.method}
+        </p>
+      )}
       {!pending && (
         <dl data-expectations>
           {score !== "score" && (

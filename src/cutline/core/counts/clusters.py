@@ -112,6 +112,16 @@ def _freedom(hits: Floats, misses: Floats) -> Any:
     return np.minimum(_kish(hits + misses) - 1, _FREEDOM_PER_CLUSTER * rarer)
 
 
+@np.errstate(all="ignore")
+def effect_of_sum(parts: Floats, clusters: Ints) -> Effect:
+    """Of a sum whose rows' parts are given, and are 0 on average."""
+    codes, count = renumbered(clusters)
+    own, if_alike = (_totals(codes, each, count) for each in (parts, abs(parts)))
+    of_rows = dot(parts, parts)
+    alike = np.divide(dot(if_alike, if_alike), of_rows)
+    return _effect(own, own, if_alike, of_rows, alike, _kish(if_alike) - 1)
+
+
 class _Cells(NamedTuple):
     """Some rows at each of several cuts: each cluster's weight, and the sum of squared weights."""
 

@@ -46,12 +46,20 @@ def by_rule(sample: Sample, rule: Rule, scored: Sample, segments: Mapping[Any, S
         raise ValueError("current has cutoffs by segment. Pass segments= to see what it does.")
     by_key = {group_key(name): part for name, part in segments.items()}
     own = {key: part for key, part in by_key.items() if key in (rule.decision.thresholds or ())}
+    return by_cuts(sample, rule.decision, scored, own)
+
+
+def by_cuts(
+    sample: Sample, cuts: Decision, scored: Sample, own: Mapping[str, Sample] | None = None
+) -> Zoned:
+    """`own` are the parts of `scored` that have cutoffs of their own."""
+    own = own or {}
     if sample.source.in_engine and scored.source.in_engine:
-        sources = _in_engine(sample, rule.decision, scored, own)
+        sources = _in_engine(sample, cuts, scored, own)
     elif _rows_of(sample) and _rows_of(scored):
-        sources = _in_memory(sample, rule.decision, scored, own)
+        sources = _in_memory(sample, cuts, scored, own)
     elif sample is scored and not own:
-        sources = _in_counts(sample, rule.decision)
+        sources = _in_counts(sample, cuts)
     else:
         raise _other_rows()
     found = [(ZONES[code], sample.part(source)) for code, source in sources.items()]

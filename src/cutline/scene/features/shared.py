@@ -13,11 +13,13 @@ from .origin import Origin
 from .outlook import Outlook
 from .periods import Periods
 from .sliders import Sliders
+from .verdicts import Verdicts
 
 SHARED_FEATURES: tuple[type[Feature], ...] = (
     Gains,
     Comparisons,
     Current,
+    Verdicts,
     Disparity,
     Periods,
     ClassOverview,

@@ -154,6 +154,10 @@ class PooledStage(Stage):
         return {s.key: s for each in self.pool.listed for s in (*each.pieces.values(), each)}
 
     @property
+    def proposal(self) -> Decision | None:
+        return self.pool.decision if self.for_file else None
+
+    @property
     def resamples(self) -> int:
         return super().resamples if self.for_file else _RESAMPLES_AFTER_A_DRAG
 

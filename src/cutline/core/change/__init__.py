@@ -1,0 +1,1 @@
+"""Is one rule better than another on the same rows?"""
