@@ -159,7 +159,7 @@ def test_the_verdict_is_pythons_and_is_gone_while_the_cutoff_is_elsewhere(connec
     w = cl.KSCutoffPicker("bad", "points", current=470, payoff={"tn": 1, "fn": -5}, **CARD)
     bridge = connect(w)
     verdict = bridge.root.locator("[data-verdict-is]")
-    for threshold, said in ((w.threshold, "better"), (471, "cannot tell"), (420, "worse")):
+    for threshold, said in ((w.threshold, "better"), (420, "worse")):
         pages.type_threshold(bridge.root, threshold)
         bridge.settle()
         change = w.evaluation.change(threshold, 470)

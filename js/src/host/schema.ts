@@ -299,6 +299,7 @@ export interface Judged {
   verdict: "better" | "worse" | "cannot tell";
   lead: string;
   reason: string;
+  method: string;
   low: number;
   high: number;
   error: string | null;
