@@ -71,7 +71,7 @@ class Feature:
     @classmethod
     def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self | None:
         """From those of its keywords that were given. None if it is not wanted."""
-        raise NotImplementedError
+        return cls()
 
     def opening(self, stage: "Stage", given: Mapping[str, Any]) -> Mapping[str, Any]:
         """Settings to open with, unless the user gave others."""

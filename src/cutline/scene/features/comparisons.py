@@ -3,13 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 from ...core.metrics.catalog import cell_sum, definitions
 from ...core.metrics.cells import Shape
 from ...core.metrics.formulas import Symbol, Tree, trace
 from ..describe import holdout_shift
-from ..model import Model
 from ..rivals import SWAP_SUMS
 from ..schema import Column, Row, Source, TableView
 from ..series import MAIN, Series
@@ -119,10 +118,6 @@ def _holdouts(stage: Stage, holdouts: list[Series]) -> TableView:
 
 class Comparisons(Feature):
     name = "comparisons"
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
 
     def series(self, stage: Stage) -> list[Series]:
         model, names = stage.model, list(stage.models)

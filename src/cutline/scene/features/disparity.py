@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from ...core.counts.counts import Quantity
 from ...core.metrics.formulas import Symbol, Tree, trace
@@ -13,7 +13,6 @@ from ...core.ranking.disparity import (
     reference_segment,
 )
 from ..decision import interval_formulas
-from ..model import Model
 from ..schema import Column, Row, Source, TableView
 from ..series import Series
 from ..stage import Feature, Setting, Stage
@@ -74,10 +73,6 @@ def _table(stage: Stage, column: str, segments: list[Series]) -> TableView:
 class Disparity(Feature):
     name = "disparity"
     settings: ClassVar = {"reference": Setting(None, _check_reference)}
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
 
     def opening(self, stage: Stage, given: Mapping[str, Any]) -> Mapping[str, Any]:
         name, columns = _check_reference(stage, given.get("reference")), stage.model.segments

@@ -1,14 +1,11 @@
 """The gains table, as a feature: bands of scores, the riskiest first."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
 
 from ...core.metrics.catalog import Unit
 from ...core.ranking.bands import BEFORE, band_definitions, gains_columns
 from ...core.table import typed
-from ..model import Model
 from ..schema import Column, Row, Source, TableView
 from ..series import MAIN
 from ..stage import Feature, Stage
@@ -59,10 +56,6 @@ def _columns(stage: Stage) -> list[Column]:
 
 class Gains(Feature):
     name = "gains"
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
 
     def tables(self, stage: Stage) -> list[TableView]:
         if "gains" not in stage.views:

@@ -1,13 +1,10 @@
 """What the optima that the cutoff views mark will be worth on new data, as a feature."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
 
 from ...core.search.search import near_best_range
 from ..decision import NEAR_BEST
 from ..goals import expected_if_lower
-from ..model import Model
 from ..series import MAIN
 from ..stage import Feature, Stage
 
@@ -23,10 +20,6 @@ class OutlookPart:
 class Outlook(Feature):
     name = "outlook"
     part_type = OutlookPart
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
 
     def part(self, stage: Stage) -> OutlookPart | None:
         if not stage.sample.ranks.defined:

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
-from ..model import Model
 from ..stage import Feature, Stage
 
 _LABELS = {"separation": "Separation", "n": "Sample size", "overconfidence": "Overconfidence"}
@@ -53,10 +52,6 @@ def slider_steps(simulation: Mapping[str, Any], for_file: bool) -> dict[str, lis
 class Sliders(Feature):
     name = "sliders"
     part_type = SlidersPart
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
 
     def part(self, stage: Stage) -> SlidersPart | None:
         if (simulation := stage.settings["simulation"]) is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from ...core.change.choice import cuts_chosen
 from ...core.change.moves import Moves, Piece
@@ -10,7 +10,6 @@ from ...core.change.verdict import Finding, Paired, Verdict
 from ...core.decision import Decision
 from ...core.policy.zones import Zoned, by_cuts
 from ...core.ranking.comparison import same_rows
-from ..model import Model
 from ..rivals import matched_decision
 from ..series import Series
 from ..stage import Feature, Stage
@@ -92,10 +91,6 @@ def judged(stage: Stage, cuts: Decision, against: str, least_moved: int = 0) -> 
 class Verdicts(Feature):
     name = "verdicts"
     part_type = VerdictsPart
-
-    @classmethod
-    def read(cls, models: Mapping[str, Model], data: Any, **given: Any) -> Self:
-        return cls()
 
     def part(self, stage: Stage) -> VerdictsPart | None:
         names = [TODAY] if stage.settings["current"] else []
