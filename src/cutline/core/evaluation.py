@@ -494,7 +494,7 @@ class Evaluation(Face):
         """What a proposed rule changes, with paired intervals, and a `verdict` on it.
 
         A proposal that has a goal, or sits at an optimum of these rows, is flattered by them, and
-        the intervals allow for that. Pass `chosen=True` for one that was picked on them by eye.
+        the intervals allow for that. `chosen` says outright whether it was picked on them.
 
         >>> ev.with_payoff({"tn": 1, "fn": -5}).change(0.2, current=0.5).verdict
         'better'
