@@ -36,3 +36,34 @@ def test_matching_a_rival_around_a_segments_cutoff_raises_no_warning(loans):
     w = cl.KSCutoffPicker("bad", ["pd_gbm", "points"], 0.3, thresholds={"own": 0.5}, **options)
     own, matched = w.tables()["Models"]["flag_rate"]
     assert matched == pytest.approx(own, abs=0.01)
+
+
+def opened_file(page, widget, folder):
+    page.goto(widget.to_html(folder / "file.html").as_uri())
+    pages.drawn(page)
+    return page.locator(".cutline")
+
+
+def test_a_band_between_two_estimates_is_an_estimate(page, tmp_path, loans):
+    w = cl.Workbench("bad", "pd_gbm", data=loans, sample_weight="duration")
+    cells = opened_file(page, w, tmp_path).locator('[data-table="Gains table"] [data-column=rows]')
+    assert {text[0] for text in cells.all_text_contents()[1:-1]} == {"≈"}
+
+
+def test_swaps_away_from_the_proposal_are_estimates_at_the_same_grade(page, tmp_path, loans):
+    scores = {"fine": loans["pd_gbm"], "coarse": (loans["pd_logit"] > 0.3) * 1}
+    root = opened_file(page, cl.ROCExplorer(loans["bad"], scores, 0.3), tmp_path)
+    rate = root.locator('[data-swap="fine"] b[data-value]')
+    assert rate.get_attribute("data-estimate") is None
+    pages.type_threshold(root, 0.2)
+    assert rate.inner_text().startswith("≈")
+
+
+def test_a_few_rows_in_one_of_todays_zones_leave_a_large_segment_its_ratio(page, tmp_path, loans):
+    declined = np.zeros(1000, bool)
+    declined[np.flatnonzero(loans["housing"] == "own")[:100]] = True
+    declined[np.flatnonzero(loans["housing"] == "rent")[:3]] = True
+    options = {"segments": "housing", "reference": "own", "current": declined}
+    root = opened_file(page, cl.Workbench("bad", "pd_gbm", data=loans, **options), tmp_path)
+    shown = pages.rows(root, "Who is affected")["rent"]["approval_ratio_today"]
+    assert shown == pytest.approx((1 - 3 / 179) / (1 - 100 / 713))

@@ -12,8 +12,19 @@ const SIDES = ["pos", "neg", "unlabelled"];
 const same = (first: number[], second: number[]) =>
   first.length === second.length && first.every((cut, at) => cut === second[at]);
 
-/** `outer` and `inner` are each group's cutoff and review threshold. Null if all is exact. */
-export function shiftedBy(doubt: Doubt, sums: Sums, outer: number[], inner: number[]) {
+/** Each cut has a factor of its own too, or a band between two estimates would seem exact. */
+const unevenly = (shareBelow: number) => 1 + Math.sin(1000 * shareBelow) / 2;
+
+/**
+ * `outer` and `inner` are each group's cutoff and review threshold. `common` is the cutoff of the
+ * model in focus. Null if all is exact.
+ */
+export function shiftedBy(
+  doubt: Doubt,
+  sums: Sums,
+  [outer, inner]: number[][],
+  common: number,
+): Sums | null {
   const shifts: Sums = {};
   const weight = (end: string) =>
     SIDES.reduce((sum, side) => sum + ((sums[`${side}_weight${end}`] as number) ?? 0), 0);
@@ -26,10 +37,11 @@ export function shiftedBy(doubt: Doubt, sums: Sums, outer: number[], inner: numb
     // Below a cut that no row is below there is nothing, and past the last row, the total.
     function moveBelow(end: string, cuts: number[], factor: number) {
       if (weight(end) === weight("")) move(total + end, [], OF_TOTAL);
-      else if (weight(end) !== 0 || Number.isNaN(shift)) move(total + end, cuts, factor);
+      else if (weight(end) !== 0 || Number.isNaN(shift))
+        move(total + end, cuts, factor * unevenly(weight(end) / weight("")));
     }
     // What only one of two models flags has no total, and moves with the cutoff.
-    if (total.includes("_only_")) move(total, outer, OF_CUT);
+    if (total.includes("_only_")) move(total, [common], OF_CUT);
     else move(total, [], OF_TOTAL);
     moveBelow("_below", outer, OF_CUT);
     moveBelow("_below_review", inner, same(inner, outer) ? OF_CUT : OF_REVIEW);

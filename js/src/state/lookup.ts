@@ -151,7 +151,8 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
     if (reviewing) sums.review_threshold = whole[1].threshold;
     const places = (side: number) => sources[side].map((both) => both[side].threshold as number);
     const { doubt } = series;
-    const shifted = doubt && first === last ? shiftedBy(doubt, sums, places(0), places(1)) : null;
+    const shifted =
+      doubt && first === last ? shiftedBy(doubt, sums, [0, 1].map(places), first.threshold) : null;
     return data.scopeOf(series, sums, reviewing, shifted);
   }
 

@@ -99,6 +99,21 @@ def sums_under(
     return _with_interval_values(stage, series, sums | swapped | review)
 
 
+def _errors_of_part(part: Series, whole: Series) -> dict[str, float]:
+    """A part too small to describe makes the whole an estimate, and does not make it unknown."""
+    shifts = part.doubt.of_totals() if part.doubt else {}
+    if whole.doubt and whole.doubt.is_unknown:
+        return shifts
+    totals = part.sample.counts.totals()
+
+    def half_of_it(name: str) -> float:
+        side, _, quantity = name.partition("_")
+        half = sum(totals.get(f"{each}_{quantity}", 0.0) for each in ("pos", "neg")) / 2
+        return -half if side == "neg" else half
+
+    return {name: half_of_it(name) if np.isnan(by) else by for name, by in shifts.items()}
+
+
 def sums_today(
     stage: Stage, series: Series, quantities: Iterable[Quantity] | None = None, shift: bool = False
 ) -> tuple[Sums, bool]:
@@ -110,7 +125,7 @@ def sums_today(
     zones = stage.with_role("current")
     totals = {zone: dict.fromkeys(stage.sample.counts.totals(quantities), 0.0) for zone in ZONES}
     for place, part in enumerate(each for each in zones if each.within == within):
-        shifts = part.doubt.of_totals() if shift and part.doubt else {}
+        shifts = _errors_of_part(part, series) if shift else {}
         for name, total in part.sample.counts.totals(quantities).items():
             # Errors by turns up and down, of unlike sizes so that they cannot cancel.
             totals[part.label][name] += total + shifts.get(name, 0.0) * (-0.6) ** place  # type: ignore[index]

@@ -2,6 +2,7 @@
 
 import { bisectLeft } from "d3-array";
 import { useMemo } from "preact/hooks";
+import { reading } from "../../controls/reading";
 import type { CalibrationPart, Curves } from "../../host/schema";
 import { Axes } from "../../plot/Axes";
 import { capitalized, show } from "../../plot/format";
@@ -18,6 +19,8 @@ import { PointHandles, useDragToNearest } from "../curves/handle";
 import { ScoreMarks } from "../curves/marks";
 import { isSelected } from "../curves/overlays";
 
+/** A file fits its repairs to its steps, so their probabilities are estimates. */
+export const DOUBT_OF_A_MAP = 0.01;
 const MANY_BINS = 40;
 const ROW = 16;
 
@@ -72,6 +75,9 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
     const isOff = ({ predicted, observed }: Curves["bins"], bin: number) =>
       predicted[bin] !== clamp(predicted[bin], xAxis.low, xAxis.high) ||
       observed[bin] !== clamp(observed[bin], yAxis.low, yAxis.high);
+    // A file knows the outcomes of all the rows at each step, but not a segment's, nor any weight.
+    const mark = (look: string) =>
+      scene.pooling && (scene.weighted || look === "cl-segment") ? "≈" : "";
     const keys = series.map(([, label, look]): Key => [label, `cl-line ${look}`]);
     keys.push(["Range if true", "cl-consistent"]);
     if (binFree) keys.push(["Bin-free curve", "cl-line cl-corp"]);
@@ -118,7 +124,7 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
                 r={bins.rows.length > MANY_BINS ? 2 : 4}
               >
                 <title>
-                  {`${show(bins.rows[bin], "count")} rows: ${show(p, "percent")} predicted, ${show(bins.observed[bin], "percent")} observed`}
+                  {`${show(bins.rows[bin], "count")} rows: ${scene.weighted ? mark(look) : ""}${show(p, "percent")} predicted, ${mark(look)}${show(bins.observed[bin], "percent")} observed`}
                 </title>
               </circle>
             ))}
@@ -164,7 +170,8 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
   const [[, threshold]] = handles;
   const [x, y] = at(threshold);
   const bent = xAxis.kind === "linear" ? "" : `, ${xAxis.kind} scale`;
-  const text = mapped && pending ? "…" : show(probability(threshold), "percent");
+  const doubt = mapped && scene.pooling ? DOUBT_OF_A_MAP : 0;
+  const text = reading({ value: probability(threshold), doubt }, "percent", !!mapped && pending);
   return (
     <Plot frame={frame} label="Reliability diagram" kind="score" drag={drag}>
       <Axes

@@ -27,6 +27,7 @@ _MOST_ROWS_READ = 500_000
 _MOST_CLAIMS = 200
 """For the state that is saved after every drag. What these leave unchecked is an estimate."""
 _FEW_POSITIONS = 50
+_UNLIKE = 0.625
 
 
 def _family_name(series: Series) -> str:
@@ -221,6 +222,9 @@ class Pool:
             # Down for the negatives, so that a count of all the rows stays as it is.
             errors = zip(SIDES, np.sqrt(variance)[place] * [1, -1, 1], strict=True)
             if own := {f"{s}_{name}": significant(e, 2) for s, e in errors if e}:
+                # A sum of uneven weights is no count, so there the classes must not cancel.
+                if place and f"neg_{name}" in own:
+                    own[f"neg_{name}"] *= _UNLIKE
                 cuts = [each for family in families for each in family.exact[key][place]]
                 cuts += [each[:1] for each in cuts if len(set(each)) == 1 and key != MAIN]
                 shifts, exact[name] = shifts | own, list(dict.fromkeys(cuts))

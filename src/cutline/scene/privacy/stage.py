@@ -142,8 +142,8 @@ class PooledStage(Stage):
             found = matched_decision(self.scored(rival), self.scored(main), pool.decision)
             spelt = dict(zip(pool.cuts_of(rival, theirs), pool.cuts_of(rival, found), strict=True))
             exact = {name: [spelt.get(at, at) for at in own] for name, own in exact.items()}
-        is_exact = theirs and rival.key in pool.exact_swaps
-        at = pool.cuts_of(rival, theirs)[:1] if is_exact else []
+        # By the main cutoff: many of those can match one of the rival's, with other swaps at each.
+        at = pool.cuts_of(main, pool.decision)[:1] if rival.key in pool.exact_swaps else []
         usual = {side: doubt.shifts.get(f"{side}_weight", 1.0) for side in ("pos", "neg")}
         shifts = {name: usual[name[:3]] for name in SWAP_SUMS}
         exact = exact | {name[4:]: at for name in SWAP_SUMS}
