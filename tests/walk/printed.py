@@ -64,6 +64,13 @@ class Counted(float):
         return self._with(other, float(self) * inverse, inverse, float(self) * inverse**2)
 
 
+def mean_of(figures):
+    if not figures:
+        return math.nan
+    spreads = (max(getattr(figure, name, 0) for figure in figures) for name in _SPREADS)
+    return Counted(np.mean(figures), *spreads)
+
+
 def read(text):
     """A printed number, and how far from it the number that was rounded may lie."""
     plain = re.sub(r"[≈\s€,×+]", "", text).replace("−", "-").replace("∞", "inf")

@@ -12,7 +12,7 @@ import numpy as np
 from tests.walk import brute
 from tests.walk.books import CLASSES, GRADES
 from tests.walk.brute import FLAGGED, PASSED, REVIEWED, Rule, ratio
-from tests.walk.printed import ANY, CUT, Between, Counted
+from tests.walk.printed import ANY, CUT, Between, Counted, mean_of
 from tests.walk.probabilities import Probabilities, holm
 from tests.walk.truth import Series, read_cut
 
@@ -91,32 +91,38 @@ def swaps(truth, found):
     return {names.get(name, name): row for name, row in moves.items()}
 
 
-def _matching(rival, rows, cut):
+def _matching(rival, rows, cut, leeway=0):
     """The rival's thresholds that flag the share nearest to `cut`'s; of two, the smaller share."""
     cuts = rival.candidates()
-    away = np.abs((rival.flags(cuts[:, None]) * 1 - rows.flags(cut)) @ rows.weight)
-    nearest = cuts[np.argmax(away <= away.min() + 1e-9)]
-    return Between(rival.score[rival.score < nearest].max(initial=-math.inf) + 1e-7, nearest)
+    away = np.abs(rival.flags(cuts[:, None]) @ rows.weight - rows.flags(cut) @ rows.weight)
+    near = cuts[away <= away.min() + leeway + 1e-9][: None if leeway else 1]
+    return Between(rival.score[rival.score < near.min()].max(initial=-math.inf) + 1e-7, near.max())
 
 
-def matched_cut(truth, model, cut, segment=None):
+def _leeway(truth):
+    """A file has only its steps to match a rival on, and chooses them with no look at weights."""
+    return 0.04 * truth.rows.weight.sum() * truth.is_file
+
+
+def matched_cut(truth, model, cut, segment=None, exactly=False):
     """A segment's own cutoff is matched on its rows, and the common one on the other rows."""
     rows = truth.rows
     among = ~np.isin(rows.segment, list(truth.rule.own))
     among = rows.segment == segment if segment else among if among.any() else ~among
-    return _matching(truth.rows_of(model).where(among), rows.where(among), cut)
+    leeway = 0 if exactly else _leeway(truth)
+    return _matching(truth.rows_of(model).where(among), rows.where(among), cut, leeway)
 
 
 def _rival(truth, model, found):
-    rule = truth.rule
+    rule, rows = truth.rule, truth.rows_of(model)
     if model == truth.focus:
         return truth.main, rule
     if truth.book.today_rule and truth.book.today_rule[0] == model:
-        return Series(truth, truth.rows_of(model), truth.book.today), truth.book.today_rule[1]
-    own = {name: matched_cut(truth, model, cut, name).high for name, cut in rule.own.items()}
-    rows = truth.rows_of(model)
+        return Series(truth, rows, truth.book.today), truth.book.today_rule[1]
+    own = {n: matched_cut(truth, model, cut, n, exactly=True).high for n, cut in rule.own.items()}
     zones = rows.zones(Rule(found["threshold"], found.get("review_threshold"), own))
-    review = None if rule.review is None else _matching(rows, truth.rows, rule.review)
+    review = rule.review
+    review = None if review is None else _matching(rows, truth.rows, review, _leeway(truth))
     return Series(truth, rows, zones), Rule(matched_cut(truth, model, rule.threshold), review)
 
 
@@ -184,12 +190,17 @@ def gains(truth, found):
     return bands
 
 
+def _ece(truth, rows):
+    own = Probabilities(rows)
+    return truth.rounded(own.ece(own.bins(10, "quantile")))
+
+
 def classes(truth, found):
     def row(name):
-        rows, cut = truth.rows_of(name), truth.settings["thresholds"][name]
+        cuts = truth.settings["thresholds"] | {truth.focus: truth.rule.threshold}
+        rows, cut = truth.rows_of(name), cuts[name]
         series = Series(truth, rows, rows.zones(Rule(cut)), threshold=cut)
-        own = Probabilities(rows)
-        return series.but(support=series["positives"], ece=own.ece(own.bins(10, "quantile")))
+        return series.but(support=series["positives"], ece=_ece(truth, rows))
 
     return {name: row(name) for name in CLASSES}
 
@@ -203,21 +214,22 @@ def class_averages(truth, found):
     macro = {}
     for key in ("precision", "recall", "f1", "auc", "average_precision", "ece"):
         defined = [series[key] for series in each if not math.isnan(series[key])]
-        macro[key] = np.mean(defined) if defined else math.nan
+        macro[key] = mean_of(defined)
     macro["support"] = micro["positives"]
-    return {"macro": macro, "micro": micro.but(support=micro["positives"])}
+    return {"macro": macro, "micro": micro.but(support=micro["positives"], ece=_ece(truth, pooled))}
 
 
 def expected_and_observed(truth, found):
-    rows, zones = truth.observed, truth.main.zones
-    weights = {
-        name: rows.weight * (zones == zone) * (rows.y >= 0)
-        for name, zone in zip(("flagged", "reviewed", "approved"), brute.ZONES, strict=True)
-    }
-    return {
-        row: {name: weight @ values for name, weight in weights.items()}
-        for row, values in (("expected", rows.score), ("observed", rows.y == 1))
-    }
+    rows, found = truth.observed, {"expected": {}, "observed": {}}
+    cells = Series(truth, rows, truth.main.zones)
+    columns = {"flagged": "tp", "reviewed": "review_pos", "approved": "fn"}
+    for zone, (name, cell) in zip(brute.ZONES, columns.items(), strict=True):
+        total = (rows.weight * (cells.zones == zone) * (rows.y >= 0)) @ rows.score
+        # A file knows each step's mean score to three digits.
+        rounding, error = 0.002 * total * truth.is_file, getattr(cells[name], "error", 0)
+        found["expected"][name] = Counted(total, error, rounding)
+        found["observed"][name] = cells[cell]
+    return found
 
 
 def before_and_after(truth, found):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.lab import Lab, lab_server
-from tests.walk.hosts import Notebook, Wired
+from tests.walk.hosts import File, Notebook, Wired
 from tests.walk.walk import walk
 
 
@@ -31,3 +31,14 @@ def test_a_walk_in_jupyterlab(page, tmp_path):
         lab.open()
         for seed in (0, 1):
             walk(Notebook(lab), seed, acts=25)
+
+
+@seeds(0, 5)
+def test_a_short_walk_over_files(page, tmp_path, seed):
+    walk(File(page, tmp_path), seed, acts=10)
+
+
+@pytest.mark.slow
+@seeds(200, 30)
+def test_a_long_walk_over_files(page, tmp_path, seed):
+    walk(File(page, tmp_path), seed, acts=30)

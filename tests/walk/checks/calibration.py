@@ -4,8 +4,12 @@ import re
 
 import numpy as np
 
-from tests.walk.printed import ANY, Between, read
-from tests.walk.screen import find
+from tests.walk.checks.tables import records_of
+from tests.walk.printed import ANY, Between, Counted, read
+from tests.walk.screen import find, text_of
+
+_STEPS_ALONE = 0.005
+"""How far a file's mean probability may be off, since it knows only each step's mean."""
 
 
 def _labels(truth, probabilities):
@@ -17,7 +21,11 @@ def headline(screen, truth, python):
         raw = truth.probabilities
         piece.says("chance gives #", Between(0, 0.5))
         is_repaired = truth.is_repaired
-        piece.shows(Between(0, 1) if is_repaired else raw.ece(_labels(truth, raw)))
+        ece = raw.ece(_labels(truth, raw))
+        if truth.is_file and not is_repaired:
+            dots = screen.find(".cl-bins.cl-main")[0]
+            ece = Counted(raw.ece(_bins_of_a_file(dots, raw)), 0.01, _STEPS_ALONE)
+        piece.shows(Between(0, 1) if is_repaired else ece)
     for piece in screen.take("[data-figure=slope]"):
         slope = truth.calibration_figures["slope"]
         piece.strike("1 if true")
@@ -64,29 +72,47 @@ def _dots(screen, curve, groups):
         piece.says("# rows: # predicted, # observed", *figures)
 
 
+def _bins_of_a_file(curve, own):
+    """They end at the file's steps. The dots' sizes say which rows each holds."""
+    sizes = [round(read(text_of(title).split()[0])[0]) for title in find(curve, "title")]
+    assert sum(sizes) == len(own.p), f"The dots hold {sum(sizes)} rows, not {len(own.p)}"
+    return np.repeat(range(len(sizes)), sizes)[np.argsort(np.argsort(own.p, kind="stable"))]
+
+
+def _dots_of_a_file(screen, curve, own, is_repaired):
+    groups = list(own.groups(_bins_of_a_file(curve, own)).values())
+    for group in groups:
+        group["predicted"] = Counted(group["predicted"], 0.01, _STEPS_ALONE)
+        group["observed"] = Counted(group["observed"], group["rows"] ** -0.5, rows=group["rows"])
+        if is_repaired:
+            group |= dict.fromkeys(["predicted", "observed"], Between(0, 1))
+    _dots(screen, curve, groups)
+
+
 def _at_the_cutoff(truth):
     """An isotonic map runs from block to block, so it lies between the neighbours' levels."""
     method = truth.settings["method"]
     value = truth.probabilities.repaired(method, [truth.handle])[0]
     if method == "logistic":
-        return Between(value - 1e-5, value + 1e-5)
+        return Counted(value, 0.01, 1e-5)
     levels = truth.probabilities.levels
-    return Between(levels[levels < value].max(initial=0), levels[levels > value].min(initial=1))
+    ends = levels[levels < value].max(initial=0), levels[levels > value].min(initial=1)
+    return Between(*(Counted(end, 0.03) for end in ends))
 
 
 def diagram(screen, truth, python):
     for plot in screen.find('[data-plot="Reliability diagram"]'):
         is_repaired = truth.is_repaired
         for curve in find(plot, ".cl-bins"):
-            if is_repaired and "cl-main" in curve.get("class"):
-                table = python["tables"]["Reliability"]
-                rows = zip(*table.values(), strict=True)
-                _dots(screen, curve, [dict(zip(table, row, strict=True)) for row in rows])
-                continue
-            own = truth.probabilities
-            if "cl-segment" in curve.get("class"):
-                own = truth.probabilities_in_segment
-            _dots(screen, curve, list(own.groups(_labels(truth, own)).values()))
+            looks = curve.get("class")
+            own = truth.probabilities_in_segment if "cl-segment" in looks else truth.probabilities
+            if truth.is_file:
+                _dots_of_a_file(screen, curve, own, is_repaired and "cl-main" in looks)
+            elif is_repaired and "cl-main" in looks:
+                table = records_of("Reliability", python["tables"]["Reliability"])
+                _dots(screen, curve, list(table.values()))
+            else:
+                _dots(screen, curve, list(own.groups(_labels(truth, own)).values()))
         for piece in screen.take(".cl-tag", plot):
             piece.says("#", _at_the_cutoff(truth) if is_repaired else truth.handle)
 

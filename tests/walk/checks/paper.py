@@ -70,6 +70,7 @@ def method(screen, truth, python):
         piece = screen.piece(item)
         if piece.text.startswith("The sample"):
             sample_in_words(piece, truth)
+        piece.may_say("count as # groups", len(set(truth.rows.customer[truth.rows.y >= 0])))
         while found := piece.strike(r"#( of the amount)? for each ([a-z ]+)"):
             given = truth.settings["payoff_per_amount" if found[1] else "payoff"]
             piece.left += found[0]

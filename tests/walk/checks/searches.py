@@ -108,7 +108,7 @@ def kept_goal(screen, truth, python):
         is_true = {
             "met": is_met,
             "broken": is_broken,
-            "unsure": figure.is_estimate or "–" in figure.text,
+            "unsure": figure.is_estimate or (truth.is_file and "–" in figure.text),
         }
         piece.require(is_true[standing.get("data-standing")], f"{name} is {truth.now[name]}")
 
