@@ -97,7 +97,7 @@ def of_resamples(population, rng):
 @every_population
 @pytest.mark.parametrize(
     ("errors", "runs"),
-    [(of_intervals, 400), (of_calibration, 150), (of_goals, 150), (of_histories, 50)],
+    [(of_intervals, 800), (of_calibration, 150), (of_goals, 150), (of_histories, 150)],
 )
 def test_the_level_is_kept(errors, runs, population):
     check_level(errors, population, runs)

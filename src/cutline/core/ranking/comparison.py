@@ -191,12 +191,14 @@ def _compare_paired(pairing: Pairing, given: tuple[Sample, Sample], level: float
 
     def cautious(z: float) -> tuple[float, float]:
         effect = float(design.at(z))
-        rows = size / min(effect, design.measured)
+        rows = size / (measured := min(effect, design.measured))
         # A score test takes the spread about the value tested, so n rows cannot pass z = sqrt(n).
-        if z * z >= rows:
+        if rows <= max(z * z, 1):
             return math.inf, math.inf
-        allowance = for_weights * (rows - 1) / (rows - z * z)
-        return (reach := z * math.sqrt(of_rows * effect * allowance)), reach
+        # Both allow for a variance that rests on few cases, so only the larger counts.
+        allowance = for_weights * (rows - 1) / (rows - z * z) * measured
+        allowance = max(allowance, effect) if effect > measured else allowance
+        return (reach := z * math.sqrt(of_rows * allowance)), reach
 
     few = not _has_plenty_of_rows(first) or second.design.clustered
     return _judge(
