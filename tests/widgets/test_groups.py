@@ -71,3 +71,18 @@ def test_a_file_names_no_group_and_merges_a_segment_of_two(kind, tmp_path):
     saved = w.get_state()["_saved"]
     assert [s["name"] for s in saved["series"][1:]] == ["east", "west", "Other"]
     assert saved["groups"] == 150
+
+
+@pytest.mark.parametrize("groups", ["who", None])
+def test_subtraction_in_a_file_does_not_give_away_one_groups_outcome(groups):
+    """One patient's 30 rows are a site of their own, and the other sites' sums are subtracted."""
+    rng, who, guessed = np.random.default_rng(0), np.arange(60).repeat(30), []
+    p, site = np.linspace(0.4, 0.6, 60)[who], np.where(who == 20, "alone", "rest")
+    for _ in range(20):
+        y = (rng.random(60) < 0.5)[who]
+        rows = pd.DataFrame({"y": y, "p": p, "who": who, "site": site})
+        w = cl.ROCExplorer("y", "p", 0.5, data=rows, groups=groups, segments="site")
+        sums = w.get_state()["_saved"]["stops"]["sums"]
+        alone = sums["main"]["pos_weight"] - sums["segment:site:rest"]["pos_weight"]
+        guessed.append((alone > 15) == y[who == 20][0])
+    assert np.mean(guessed) < 0.8 if groups else all(guessed)

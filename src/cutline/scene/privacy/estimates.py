@@ -6,17 +6,29 @@ entry for each cell in their last axis. `room` is the variance of a guess: where
 is known to be right and stays.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...core.types import Floats, Ints, Mask
 
 NOISE = 1.5
-"""In rows, on each running sum."""
+"""In rows, or with `groups=` in groups, on each running sum."""
 KNOTS = 24
 _SHARES = np.sin(np.linspace(0, np.pi / 2, KNOTS + 1)[1:]) ** 2
 """Closer together in the tails, where a rare class is."""
 _GRID = 64
 _MOST_ROUNDS = 40
+
+
+class Floor(NamedTuple):
+    """`min_group` in rows. With `groups=`, these are as large as the groups make them."""
+
+    rows: int
+    """How many a sum of outcomes needs."""
+    for_money: int
+    unit: float = 1.0
+    """How many make one case, which the noise must hide."""
 
 
 def knots(rows: Floats, min_group: int) -> tuple[Ints, Mask]:
@@ -30,27 +42,33 @@ def knots(rows: Floats, min_group: int) -> tuple[Ints, Mask]:
 
 
 def drawn_towards(
-    errors: Floats, room: Floats, rows: Floats, min_group: int, rng: np.random.Generator
+    errors: Floats,
+    room: Floats,
+    rows: Floats,
+    min_group: int,
+    rng: np.random.Generator,
+    unit: float = 1.0,
 ) -> Floats:
     """What to add to a guess, given its `errors` in units of one row.
 
     It is the best linear estimate from the noisy sums, so a guess that was surer than the noise
-    hardly moves.
+    hardly moves. `unit` rows make one case.
     """
     last, used = knots(rows, min_group)
+    errors, room = errors / unit, room / unit
     seen = np.take_along_axis(errors.cumsum(axis=-1), last, -1) + rng.normal(0, NOISE, last.shape)
     variance = np.take_along_axis(room.cumsum(axis=-1), last, -1) * used
     together = np.minimum(variance[..., None], variance[..., None, :]) + NOISE**2 * np.eye(KNOTS)
     pulls = np.linalg.solve(together, (seen * used)[..., None])
     reached = np.arange(room.shape[-1])[:, None] <= last[..., None, :]
-    change: Floats = room * (reached @ pulls)[..., 0]
+    change: Floats = unit * room * (reached @ pulls)[..., 0]
     return change
 
 
-def typical_error(room: Floats) -> Floats:
+def typical_error(room: Floats, unit: float) -> Floats:
     """Of a running sum, in rows: the noise, and what is missed between two knots."""
-    total = room.sum(axis=-1)
-    error: Floats = np.sqrt(np.minimum(NOISE**2, total / 4) + total / (6 * KNOTS))
+    total = room.sum(axis=-1) / unit
+    error: Floats = unit * np.sqrt(np.minimum(NOISE**2, total / 4) + total / (6 * KNOTS))
     return error
 
 

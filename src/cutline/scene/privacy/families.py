@@ -15,6 +15,7 @@ from ...core.inputs.source import Frequencies
 from ...core.sample import Sample
 from ...core.types import Floats, Ints, Mask
 from ..series import Series
+from .estimates import Floor
 from .exact import Entries, Sets, exact_sets
 from .table import Estimate, Pins, per_entry, true_table
 
@@ -198,7 +199,7 @@ def by_row(whole: Family, others: Sequence[Family]) -> Located:
 def judge(
     located: Located,
     step: Ints,
-    fewest: tuple[int, int],
+    floor: Floor,
     most: int | None = None,
     more: Sequence[tuple[list[Claim], Sets]] = (),
 ) -> None:
@@ -207,6 +208,8 @@ def judge(
     claims = [claim for listed, _ in (*own, *more) for claim in listed]
     order = np.argsort([claim.rank for claim in claims], kind="stable")[:most]
     entries = Entries(located.side, located.rows, step)
-    accepted = exact_sets(entries, [sets for _, sets in (*own, *more)], order, *fewest)
+    accepted = exact_sets(
+        entries, [sets for _, sets in (*own, *more)], order, floor.rows, floor.for_money
+    )
     for claim, counts, money in zip(claims, *accepted, strict=True):
         claim.counts, claim.money = counts, money

@@ -16,11 +16,12 @@ from ...core.sample import Sample
 from ...core.types import Floats
 from ..memo import Remembering
 from ..series import MAIN, Doubt, Series
-from .exact import FEWEST_FOR_MONEY, Sets
+from .estimates import Floor
+from .exact import Sets
 from .families import Claim, Family, Located, Rank, by_row, by_table, judge, lines_of
 from .pooled_counts import centres, pooled_sample
 from .rounded_design import RoundedDesign
-from .steps import Steps, choose_steps, round_cuts, rows_for, unweighted
+from .steps import Steps, choose_steps, floor_of, round_cuts, unweighted
 from .table import SIDES, Guess, Typical, estimated, significant
 
 _MOST_ROWS_READ = 500_000
@@ -68,15 +69,10 @@ class Pool:
         for family in self.families.values():
             self._estimate(family)
 
-    def rows_for(self, groups: int, root: Series | None = None) -> int:
-        """Any set of this many rows, of the main ones or of `root`'s, holds so many groups."""
-        counts = (root or self.main).sample.counts
-        return self.memo.once((rows_for, counts, groups), lambda: rows_for(counts, groups))
-
-    def _fewest(self, root: Series | None = None) -> tuple[int, int]:
-        """The rows that a set needs for its outcomes to be exact, and for its money."""
-        for_money = min(FEWEST_FOR_MONEY, self.min_group)
-        return self.rows_for(self.min_group, root), self.rows_for(for_money, root)
+    def floor(self, root: Series | None = None) -> Floor:
+        """For the main rows, or for `root`'s."""
+        counts, least = (root or self.main).sample.counts, self.min_group
+        return self.memo.once((Floor, counts, least), lambda: floor_of(counts, least))
 
     def _blind(self, sample: Sample) -> Sample:
         return self.memo.once((unweighted, sample.ranks), lambda: unweighted(sample))
@@ -147,14 +143,14 @@ class Pool:
             return
         others = [f for f in self.families.values() if f is not self.whole]
         for family in (f for f in others if f.root.relation == "other" and f.claims):
-            judge(located := by_table(family, []), 0 * located.side, self._fewest(family.root))
+            judge(located := by_table(family, []), 0 * located.side, self.floor(family.root))
         others = [family for family in others if family.root.relation != "other"]
         located = by_table(self.whole, others)
         if len(located.spots) <= len(others) and self.may_read_rows and lines_of(self.main.sample):
             located = by_row(self.whole, others)
         swaps, step = dict(self._swap_claims(located)), located.spots[self.whole][1]
         most = None if self.for_file else _MOST_CLAIMS
-        judge(located, self.steps.of_cells[step], self._fewest(), most, [*swaps.values()])
+        judge(located, self.steps.of_cells[step], self.floor(), most, [*swaps.values()])
         self.exact_swaps = {k for k, (own, _) in swaps.items() if all(c.counts for c in own)}
 
     def _swap_claims(self, located: Located) -> Iterator[tuple[str, tuple[list[Claim], Sets]]]:
@@ -197,8 +193,8 @@ class Pool:
         follows_counts = np.append(True, ~typical.spread.any(axis=(1, 2, 3)))
         lots, is_main = family.pins(follows_counts), family is self.whole
         pins, guess = [own for _, own in lots], self._guess(family)
-        fewest = self.rows_for(self.min_group, family.root)
-        family.estimate = estimated(family.truth, guess, typical, pins, fewest, self.rng, is_main)
+        floor = self.floor(family.root)
+        family.estimate = estimated(family.truth, guess, typical, pins, floor, self.rng, is_main)
         for claims, own in lots:
             for quantity, place in np.argwhere(own.allowed).tolist():
                 family.exact[claims[place].key][quantity].append(claims[place].cuts)

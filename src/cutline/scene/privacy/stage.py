@@ -232,9 +232,7 @@ class PooledStage(Stage):
         if pool.decision and rival.key in pool.exact_swaps:
             is_exact = thresholds == pool.decision.threshold
         cuts = thresholds, matched
-        found = estimated_swaps(
-            both, main.sample, cuts, is_exact, pool.rows_for(pool.min_group), pool.rng
-        )
+        found = estimated_swaps(both, main.sample, cuts, is_exact, pool.floor(), pool.rng)
         return dict(zip(SWAP_SUMS, found, strict=True))
 
 

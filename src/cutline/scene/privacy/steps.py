@@ -15,6 +15,9 @@ from ...core.inputs.source import Frequencies
 from ...core.ranking.matching import cuts_for_flag_rates
 from ...core.sample import Sample
 from ...core.types import Floats, Ints, Mask
+from .estimates import Floor
+from .exact import FEWEST_FOR_MONEY
+from .table import significant
 
 _EVEN_STEPS = 250
 _TAIL_STEPS = 20
@@ -65,12 +68,14 @@ def round_cuts(sample: Sample, min_group: int, step: float | None) -> Floats:
     return counts.thresholds_for(cuts) if counts.binned or every is not None else cuts
 
 
-def rows_for(counts: Counts, groups: int) -> int:
-    """The fewest rows that are sure to be of so many groups: one more than the largest others."""
+def floor_of(counts: Counts, min_group: int) -> Floor:
+    """Rows are sure to be of 10 groups once there is one more of them than the 9 largest have."""
+    wanted = min_group, min(FEWEST_FOR_MONEY, min_group)
     if not counts.members:
-        return groups
-    sizes = counts.cluster_rows()
-    return max(int(np.sort(sizes)[::-1][: groups - 1].sum()) + 1, groups)
+        return Floor(*wanted)
+    sizes = np.sort(counts.cluster_rows())[::-1]
+    rows, for_money = (max(int(sizes[: each - 1].sum()) + 1, each) for each in wanted)
+    return Floor(rows, for_money, significant(float(sizes @ sizes / max(sizes.sum(), 1)), 2) or 1.0)
 
 
 def _cases_between(counts: Counts, cuts: Floats, enough: int) -> Callable[[int, int, int], int]:
@@ -100,7 +105,7 @@ def choose_steps(counts: Counts, needed: Sequence[float], wished: Floats, min_gr
     *splits, everyone = zip(rows.tolist(), labelled.tolist(), strict=True)
 
     place_of = {split: at for at, split in enumerate([*splits, everyone, (0.0, 0.0)])}
-    enough = rows_for(counts, min_group)
+    enough = floor_of(counts, min_group).rows
     groups = _cases_between(counts, np.append(cuts, [np.inf, -np.inf]), enough)
 
     def is_step(low: tuple[float, float], high: tuple[float, float]) -> bool:

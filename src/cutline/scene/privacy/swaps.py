@@ -5,7 +5,7 @@ import numpy as np
 from ...core.ranking.comparison import swapped_weights
 from ...core.sample import Sample
 from ...core.types import Floats, Mask
-from .estimates import KNOTS, NOISE
+from .estimates import KNOTS, NOISE, Floor
 from .table import ratio
 
 _NEAR = 0.08
@@ -24,7 +24,7 @@ def estimated_swaps(
     pooled: Sample,
     cuts: tuple[Floats, Floats],
     is_exact: Mask,
-    min_group: int,
+    floor: Floor,
     rng: np.random.Generator,
 ) -> list[Floats]:
     """`SWAP_SUMS`, from a few noisy rates of sets that are not small."""
@@ -32,10 +32,10 @@ def estimated_swaps(
     totals = pooled.counts.totals(["weight", "rows"])
     for only in swapped_weights(*live, *cuts):
         rows, rate = only["rows"], usual
-        if len(large := np.flatnonzero(rows >= min_group)):
+        if len(large := np.flatnonzero(rows >= floor.rows)):
             at = large[:: -(-len(large) // KNOTS)]
-            seen = only["pos_rows"][at] + rng.normal(0, NOISE, len(at))
-            departures = (seen - rows[at] * usual[at]) / (rows[at] + min_group)
+            seen = only["pos_rows"][at] + rng.normal(0, NOISE * floor.unit, len(at))
+            departures = (seen - rows[at] * usual[at]) / (rows[at] + floor.rows)
             rate = (usual + np.interp(np.arange(len(rows)), at, departures)).clip(0, 1)
         positives = np.where(is_exact, only["pos_rows"], np.rint(rows * rate * 4) / 4)
         for side, own in (("pos", positives), ("neg", rows - positives)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.counts.counts import Counts, Quantity, Tally
 from ...core.types import Floats, Ints, Mask
-from .estimates import NOISE, drawn_towards, holds, on_grid, pinned, typical_error
+from .estimates import NOISE, Floor, drawn_towards, holds, on_grid, pinned, typical_error
 from .exact import FEWEST_FOR_MONEY
 
 SIDES = ("pos", "neg", "unlabelled")
@@ -136,7 +136,7 @@ def estimated(
     guess: Guess,
     typical: Typical,
     pins: Sequence[Pins],
-    min_group: int,
+    floor: Floor,
     rng: np.random.Generator,
     exact_steps: bool = False,
 ) -> Estimate:
@@ -146,9 +146,11 @@ def estimated(
     if exact_steps:  # in whole rows, which resampling needs
         positives = np.diff(np.floor(positives.cumsum(axis=-1) + 0.5 + 1e-9), prepend=0)
     else:
-        positives += drawn_towards(truth[0, 0] - positives, guess.room, labelled, min_group, rng)
+        positives += drawn_towards(
+            truth[0, 0] - positives, guess.room, labelled, floor.rows, rng, floor.unit
+        )
         positives = on_grid(positives.clip(0, labelled).ravel(), np.empty(0, bool))
-        positives, error = positives.reshape(labelled.shape), typical_error(guess.room)
+        positives, error = positives.reshape(labelled.shape), typical_error(guess.room, floor.unit)
     for groups, sets, allowed in pins:
         own, room, most, true = (
             each[groups].reshape(1, -1) for each in (positives, guess.room, labelled, truth[0, 0])
@@ -162,7 +164,7 @@ def estimated(
     variance = np.array([error, error, 0 * error]) ** 2
     found = Estimate(rows[None], variance[None])
     if len(truth) > 1:
-        found = _with_money(found, truth, guess.whole, typical, pins, min_group, rng)
+        found = _with_money(found, truth, guess.whole, typical, pins, floor, rng)
     if guess.whole:
         shares = ratio(rows.sum(axis=-1), guess.whole.sums[0].sum(axis=-1))
         found.variance += shares * guess.whole.variance
@@ -175,7 +177,7 @@ def _with_money(
     whole: Estimate | None,
     typical: Typical,
     pins: Sequence[Pins],
-    min_group: int,
+    floor: Floor,
     rng: np.random.Generator,
 ) -> Estimate:
     """Each estimated row gets a mean, and only the departures from that are looked at.
@@ -190,15 +192,17 @@ def _with_money(
     size = true_rows.sum(axis=-1, keepdims=True)
     level = ratio(true.sum(-1, keepdims=True), (true_rows * mean).sum(-1, keepdims=True))
     unevenness = ratio(typical.spread, typical.mean).clip(max=2)
-    level *= np.exp(rng.normal(0, NOISE, level.shape) * unevenness / size.clip(1))
-    enough = (size >= FEWEST_FOR_MONEY) & (size.sum(axis=0) >= min_group)
+    level *= np.exp(rng.normal(0, NOISE * floor.unit, level.shape) * unevenness / size.clip(1))
+    enough = (size >= max(FEWEST_FOR_MONEY, floor.for_money)) & (size.sum(axis=0) >= floor.rows)
     level = np.where(enough & (unevenness > 0) & (typical.least >= 0), level.clip(1e-6), 1)
     mean, spread = mean * level**free, typical.spread * level
 
     room = np.broadcast_to(rows * free, true.shape)
     departures = ratio(true - true_rows * mean, spread)
     sizes = np.broadcast_to(rows, true.shape)
-    money = rows * mean + spread * drawn_towards(departures, room, sizes, min_group, rng)
+    money = rows * mean + spread * drawn_towards(
+        departures, room, sizes, floor.rows, rng, floor.unit
+    )
     least = np.where(typical.least < 0, -np.inf, typical.least.clip(0) * rows * mean)
     money = money.clip(least)
     for groups, sets, allowed in pins:
@@ -213,7 +217,7 @@ def _with_money(
             money[place, :, groups] = own.reshape(len(SIDES), -1, rows.shape[-1])
             chosen &= holds(own, sets, real @ sets.T).all(axis=0)
     usual = ratio(np.abs(money).sum(axis=-1), rows.sum(axis=-1))
-    variance = usual**2 * counted.variance + (spread[..., 0] * typical_error(room)) ** 2
+    variance = usual**2 * counted.variance + (spread[..., 0] * typical_error(room, floor.unit)) ** 2
     return Estimate(
         np.concatenate([counted.sums, money]), np.concatenate([counted.variance, variance])
     )
