@@ -37,6 +37,7 @@ class WithErrors:
         times = random.poisson(size=(40, len(rows.y)))
         typical = self.series.truth.rows.addends.mean(axis=0)[[0, 0, 0, 3, 3, 3]]
         sums = [(times * (self.series.zones == zone)) @ rows.addends for zone in brute.ZONES]
+        typical = typical * (1.5 if "groups" in self.series.truth.book.keywords else 1)
         noisy = [abs(own + 2 * typical * random.normal(size=own.shape)) for own in sums]
         return self.series.truth.figures(noisy)
 

@@ -6,7 +6,7 @@ entry for each cell in their last axis. `room` is the variance of a guess: where
 is known to be right and stays.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,14 +24,14 @@ _MOST_ROUNDS = 40
 class Floor(NamedTuple):
     """`min_group` in rows. With `groups=`, these are as large as the groups make them."""
 
-    rows: int
-    """How many a sum of outcomes needs."""
+    rows: Any
+    """How many a sum of outcomes needs: one number, or a column with each series' own."""
     for_money: int
     unit: float = 1.0
     """How many make one case, which the noise must hide."""
 
 
-def knots(rows: Floats, min_group: int) -> tuple[Ints, Mask]:
+def knots(rows: Floats, min_group: int | Ints) -> tuple[Ints, Mask]:
     """The last cell of each stretch of about `min_group` rows or more, and which are in use."""
     running = rows.cumsum(axis=-1)
     total = running[..., -1:]
@@ -45,7 +45,7 @@ def drawn_towards(
     errors: Floats,
     room: Floats,
     rows: Floats,
-    min_group: int,
+    min_group: int | Ints,
     rng: np.random.Generator,
     unit: float = 1.0,
 ) -> Floats:

@@ -69,9 +69,9 @@ class Pool:
         for family in self.families.values():
             self._estimate(family)
 
-    def floor(self, root: Series | None = None) -> Floor:
-        """For the main rows, or for `root`'s."""
-        counts, least = (root or self.main).sample.counts, self.min_group
+    def floor(self, series: Series | None = None) -> Floor:
+        """For the main rows, or for those of `series`."""
+        counts, least = (series or self.main).sample.counts, self.min_group
         return self.memo.once((Floor, counts, least), lambda: floor_of(counts, least))
 
     def _blind(self, sample: Sample) -> Sample:
@@ -193,7 +193,8 @@ class Pool:
         follows_counts = np.append(True, ~typical.spread.any(axis=(1, 2, 3)))
         lots, is_main = family.pins(follows_counts), family is self.whole
         pins, guess = [own for _, own in lots], self._guess(family)
-        floor = self.floor(family.root)
+        each = np.array([[self.floor(group).rows] for group in family.groups])
+        floor = self.floor(family.root)._replace(rows=each)
         family.estimate = estimated(family.truth, guess, typical, pins, floor, self.rng, is_main)
         for claims, own in lots:
             for quantity, place in np.argwhere(own.allowed).tolist():
