@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
 
@@ -34,13 +34,15 @@ from .ranking.matching import cuts_for_flag_rates
 from .sample import Face, Sample, face_of, sample_of
 from .search import expectation, search
 from .search.goals import Bounds
+from .signatures import documented
 from .table import Table, readable
-from .types import Column, Flags, Floats, HigherIs, Missing
+from .types import Column, DataKeywords, Flags, Floats, HigherIs, Missing
 
 Cut: TypeAlias = float | str
 """A threshold: a number, or the name of a grade."""
 
 
+@documented
 class Evaluation(Face):
     """Exact figures for one model's scores, at any threshold.
 
@@ -127,19 +129,20 @@ class Evaluation(Face):
         *,
         response_method: str | None = None,
         cv: Any = None,
-        groups: Column = None,
         params: Mapping[str, Any] | None = None,
+        pos_label: Any = None,
+        classes: Iterable[Any] | None = None,
         higher_is: HigherIs = "positive",
         payoff: Payoff | None = None,
         payoff_per_amount: Payoff | None = None,
-        **options: Any,
+        **options: Unpack[DataKeywords],
     ) -> Self:
         """From a fitted classifier's `predict_proba`, or else its `decision_function`.
 
         The scores are those of the positive class, or of the negative class with
         `higher_is="negative"`. With `cv`, they are out-of-fold scores of copies of the model.
-        `params` reach each copy's `fit`, as in `cross_val_predict`. `groups` and `options` are the
-        constructor's keywords, and no group is split between folds.
+        `params` reach each copy's `fit`, as in `cross_val_predict`. With `groups`, no group is
+        split between folds.
 
         >>> from sklearn.linear_model import LogisticRegression
         >>> X, y = loans["points"].reshape(-1, 1), loans["bad"]
@@ -147,14 +150,25 @@ class Evaluation(Face):
         0.78
         """
         direction = read_direction(higher_is)
+        labels = {"pos_label": pos_label, "classes": classes}
+        given = {name: value for name, value in (options | labels).items() if value is not None}
+        groups = given.pop("groups", None)
         sample = estimators.scored_sample(
-            model, X, y, direction, response_method, cv, groups, params, **options
+            model, X, y, direction, response_method, cv, groups, params, **given
         )
         return face_of(cls, sample.with_payoffs(payoff, payoff_per_amount))
 
     @classmethod
     def per_class(
-        cls, y_true: Column, y_score: Column, classes: Iterable[Any] | None = None, **options: Any
+        cls,
+        y_true: Column,
+        y_score: Column,
+        classes: Iterable[Any] | None = None,
+        *,
+        higher_is: HigherIs = "positive",
+        payoff: Payoff | None = None,
+        payoff_per_amount: Payoff | None = None,
+        **options: Unpack[DataKeywords],
     ) -> dict[Any, Self]:
         """Each class against the rest, from (n, k) scores and labels or a (n, k) indicator.
 
@@ -162,7 +176,15 @@ class Evaluation(Face):
         >>> cl.Evaluation.per_class(["a", "b", "c"], scores, ["a", "b", "c"])["b"].auc
         0.5
         """
-        samples = reading.read_class_samples(y_true, y_score, classes=classes, **options)
+        samples = reading.read_class_samples(
+            y_true,
+            y_score,
+            classes=classes,
+            higher_is=higher_is,
+            payoff=payoff,
+            payoff_per_amount=payoff_per_amount,
+            **options,
+        )
         return {name: face_of(cls, sample) for name, sample in samples.items()}
 
     # The same rows, seen another way
@@ -312,13 +334,27 @@ class Evaluation(Face):
             self._sample, metric, **limits, confidence=confidence, review=review, step=step
         )
 
-    def expected_best(self, metric: str | Formula = "ks", *, seed: int = 0, **goal: Any) -> float:
-        """What `best(metric, **goal)`'s threshold should deliver on new data of the same size.
+    def expected_best(
+        self,
+        metric: str | Formula = "ks",
+        *,
+        at_least: Bounds | None = None,
+        at_most: Bounds | None = None,
+        confidence: float | None = None,
+        review: bool = False,
+        step: float | None = None,
+        sign: int | None = None,
+        seed: int = 0,
+    ) -> float:
+        """What the threshold that `best` finds should deliver on new data of the same size.
 
         >>> round(ev.ks, 2), round(ev.expected_best("ks"), 2)
         (0.44, 0.44)
         """
-        job = expectation.expected_best(self._sample, metric, seed=seed, **goal)
+        limits = {"at_least": at_least, "at_most": at_most, "sign": sign, "confidence": confidence}
+        job = expectation.expected_best(
+            self._sample, metric, seed=seed, review=review, step=step, **limits
+        )
         return finish(job, "Cross-validating")
 
     def at_flag_rate(self, flag_rate: float) -> OperatingPoint:
@@ -346,12 +382,15 @@ class Evaluation(Face):
         return summaries.curve(self._sample, "fpr", "tpr")
 
     def pr(self) -> Table:
+        """`threshold`, `recall` and `precision` at every split."""
         return summaries.curve(self._sample, "recall", "precision")
 
     def cap(self) -> Table:
+        """The cumulative accuracy profile: the share of positives caught as more are flagged."""
         return summaries.cap_curve(self._sample)
 
     def lift(self) -> Table:
+        """`threshold`, `flag_rate` and `lift` at every split."""
         return summaries.curve(self._sample, "flag_rate", "lift")
 
     def band_edges(self, bins: int = 10, *, step: float | None = None) -> Floats:
@@ -415,13 +454,32 @@ class Evaluation(Face):
         parts = self._sample.by(segments, data)
         return disparity.disparity_table(parts, self._cut(threshold), reference, level)
 
-    def rows_in(self, cell: str, threshold: Cut, **options: Any) -> Any:
+    def rows_in(
+        self,
+        cell: str,
+        threshold: Cut,
+        *,
+        review_threshold: float | None = None,
+        thresholds: Mapping[Any, float] | None = None,
+        segments: Column = None,
+        order: cell_rows.Order = "confident",
+        data: Any = None,
+    ) -> Any:
         """A cell's rows of `data=`, in its own type, or their positions if there is none.
 
         >>> ev.rows_in("fn", 0.3)["amount"][:3].tolist()
         [3384, 3621, 1309]
         """
-        return cell_rows.rows_in(self._sample, cell, self._cut(threshold), **options)
+        return cell_rows.rows_in(
+            self._sample,
+            cell,
+            self._cut(threshold),
+            review_threshold=review_threshold,
+            thresholds=thresholds,
+            segments=segments,
+            order=order,
+            data=data,
+        )
 
     # Uncertainty
 
@@ -569,6 +627,7 @@ def holdout_of(sample: Sample, holdout: Any, argument: str = "holdout") -> Sampl
     return sample.alike(sample_of(holdout), argument)
 
 
+@documented
 def summary(
     evaluations: Mapping[Any, Evaluation], threshold: Cut | None = None, metrics: Any = None
 ) -> Table:

@@ -1,6 +1,6 @@
 """Type names shared across the package."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,3 +19,14 @@ ActionNames: TypeAlias = Any
 
 HigherIs: TypeAlias = Literal["positive", "negative"]
 Missing: TypeAlias = Literal["raise", "drop", "keep_unlabelled"]
+
+
+class DataKeywords(TypedDict, total=False):
+    """The keywords of `Evaluation` that its other constructors, and the widgets, pass on to it."""
+
+    data: Any
+    sample_weight: Column
+    amount: Column
+    groups: Column
+    missing: Missing
+    logits: bool

@@ -5,11 +5,13 @@ import math
 import numpy as np
 
 from ..core.checks import check_count, check_number, check_share
+from ..core.signatures import documented
 from ..core.types import Floats, Ints
 
 MAX_SIMULATED = 100_000_000
 
 
+@documented
 def simulate(
     n: int = 50_000, base_rate: float = 0.05, separation: float = 1.5, seed: int = 0
 ) -> tuple[Ints, Floats]:

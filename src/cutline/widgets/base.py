@@ -1,10 +1,11 @@
 """What every widget shares: its arguments, its traits, and ways to take the decision away."""
 
+import inspect
 from collections.abc import Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 import traitlets
 
@@ -12,13 +13,14 @@ from ..core.checks import check_count
 from ..core.direction import read_direction
 from ..core.estimators.classifiers import to_classifier
 from ..core.estimators.estimators import predicts_many, scored_class_samples
-from ..core.evaluation import Evaluation
+from ..core.evaluation import Cut, Evaluation
 from ..core.metrics.point import OperatingPoint
 from ..core.policy.cell_rows import Order
 from ..core.policy.policy import Policy
 from ..core.sample import face_of
+from ..core.signatures import check_keywords, documented, with_section
 from ..core.table import Table
-from ..core.types import Column, Flags, HigherIs
+from ..core.types import Column, Flags
 from ..export import figures, html
 from ..export.linked_bqplot import linked_figure
 from ..export.text import summary_text
@@ -34,6 +36,7 @@ from ..scene.stage import Feature, Setting
 from ..scene.tables import page_tables
 from . import keywords
 from .given import Classes, read_models
+from .keywords import Keywords, Settings, takes_settings
 from .live import LiveWidget, offline_state
 from .opening import open_plan
 from .remember.keeping import Keeper
@@ -44,6 +47,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@documented
 class ThresholdWidget(LiveWidget):
     """A threshold on one or more models' scores, shared by the page and Python.
 
@@ -59,7 +63,6 @@ class ThresholdWidget(LiveWidget):
     _usual: ClassVar[Mapping[str, Any]] = {}
     _fixed: ClassVar[tuple[str, ...]] = ()
     """Settings that this kind of widget keeps at their defaults."""
-    _simulation_extras: ClassVar[Mapping[str, float]] = {}
     _takes_one_class: ClassVar[bool] = False
 
     threshold: float
@@ -76,26 +79,29 @@ class ThresholdWidget(LiveWidget):
             cls._declare(SETTINGS | added | dict(cls._own_settings))
             cls._kind = traitlets.Unicode(cls.__name__).tag(sync=True)
             cls._kind.class_init(cls, "_kind")
+            cls.__doc__ = with_section(cls.__doc__, cls.__init__.__doc__)
 
+    @takes_settings
     def __init__(
         self,
         y_true: Column | Evaluation,
         y_score: Column | Mapping[str, Column] = None,
-        threshold: float | None = None,
-        *,
-        data: Any = None,
-        higher_is: HigherIs | Mapping[str, HigherIs] | None = None,
-        segments: Column = None,
-        holdout: Any = None,
-        policy: Policy | None = None,
-        remember: str | PathLike[str] | None = None,
-        **given: Any,
+        threshold: Cut | None = None,
+        **options: Unpack[Keywords],
     ):
+        self._open(y_true, y_score, threshold, dict(options))
+
+    def _open(
+        self, y_true: Column, y_score: Column, threshold: Cut | None, given: dict[str, Any]
+    ) -> None:
         kinds = (*SHARED_FEATURES, *self._own_features)
-        if "reliability" in self._views and "y_prob" in given:
-            y_score = given.pop("y_prob")
         own = [*self._declared, *(keyword for kind in kinds for keyword in kind.keywords)]
-        keywords.check_keywords(type(self).__name__, given, own)
+        known = [*own, *keywords.FIXED, "policy", "remember", "layout"]
+        check_keywords(type(self).__name__, given, known)
+        data, higher_is, segments, holdout, policy, remember = (
+            given.pop(name, None)
+            for name in ("data", "higher_is", "segments", "holdout", "policy", "remember")
+        )
         per_row = {n: v for n in keywords.PER_EVALUATION if (v := given.pop(n, None)) is not None}
         if isinstance(y_true, Model):
             models, usual = (
@@ -112,7 +118,7 @@ class ThresholdWidget(LiveWidget):
             kind.read(models, data, **{k: given.pop(k) for k in kind.keywords if k in given})
             for kind in kinds
         ]
-        layout = {"layout": given.pop("layout")} if "layout" in given else {}
+        layout = {"layout": box} if (box := given.pop("layout", None)) is not None else {}
         given = {name: value for name, value in given.items() if value is not None}
         if threshold is not None:
             given["threshold"] = threshold
@@ -130,15 +136,34 @@ class ThresholdWidget(LiveWidget):
         """Refuse scores that this kind of widget cannot show."""
 
     @classmethod
-    def from_estimator(cls, model: Any, X: Any, y: Column, **options: Any) -> Self:
+    @takes_settings
+    def from_estimator(
+        cls,
+        model: Any,
+        X: Any,
+        y: Column,
+        *,
+        response_method: str | None = None,
+        cv: Any = None,
+        params: Mapping[str, Any] | None = None,
+        threshold: Cut | None = None,
+        **options: Unpack[Keywords],
+    ) -> Self:
         """From a fitted classifier, or a dict of them. See `Evaluation.from_estimator`.
 
         >>> from sklearn.linear_model import LogisticRegression
         >>> X, y = loans["points"].reshape(-1, 1), loans["bad"]
         >>> w = cl.ROCExplorer.from_estimator(LogisticRegression(), X, y, cv=5)
         """
-        scoring = (*keywords.PER_EVALUATION, "higher_is", "response_method", "cv")
-        shared = {name: options.pop(name) for name in (*scoring, "params") if name in options}
+        fitting = {"response_method": response_method, "cv": cv, "params": params}
+        return cls._of_estimator(model, X, y, {"threshold": threshold, **fitting, **options})
+
+    @classmethod
+    def _of_estimator(cls, model: Any, X: Any, y: Column, options: dict[str, Any]) -> Self:
+        known = inspect.signature(cls.from_estimator).parameters
+        check_keywords(f"{cls.__name__}.from_estimator", options, known)
+        scoring = (*keywords.PER_EVALUATION, "higher_is", "response_method", "cv", "params")
+        shared = {name: v for name in scoring if (v := options.pop(name, None)) is not None}
         shared["data"] = options.get("data")
         if not isinstance(model, Mapping):
             if "pos_label" not in shared and predicts_many(model, y, shared["data"]):
@@ -159,24 +184,32 @@ class ThresholdWidget(LiveWidget):
         return cls(by_name, higher_is=ways, **options)  # so that a misspelt name is refused
 
     @classmethod
+    @takes_settings
     def simulated(
         cls,
         n: int = 50_000,
         base_rate: float = 0.05,
         separation: float = 1.5,
         seed: int = 0,
-        **options: Any,
+        *,
+        threshold: float | None = None,
+        **options: Unpack[Settings],
     ) -> Self:
         """On `simulate()`'s data, with sliders. The random draws stay fixed as they move.
 
         >>> cl.ROCExplorer.simulated(n=1_000, base_rate=0.2).evaluation.rows
         1000
         """
+        sliders = {"n": n, "base_rate": base_rate, "separation": separation, "seed": seed}
+        return cls._of_simulation(sliders, {"threshold": threshold, **options})
+
+    @classmethod
+    def _of_simulation(cls, sliders: dict[str, float], options: dict[str, Any]) -> Self:
         if clash := {*keywords.FIXED, "higher_is"} & set(options):
             raise TypeError(f"simulated() makes its own rows, so it takes no {clash.pop()}=.")
-        settings = {"n": n, "base_rate": base_rate, "separation": separation, "seed": seed}
-        settings |= {name: options.pop(name, v) for name, v in cls._simulation_extras.items()}
-        simulation = read_simulation(settings, options.pop("simulation", {})) or {}
+        known = inspect.signature(cls.simulated).parameters
+        check_keywords(f"{cls.__name__}.simulated", options, known)
+        simulation = read_simulation(sliders, options.pop("simulation", None) or {}) or {}
         return cls(simulated_model(simulation), simulation=simulation, **options)
 
     # Taking the decision away

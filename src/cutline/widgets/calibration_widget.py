@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from ..core.calibration.calibration import Calibration
 from ..core.calibration.probabilities import check_calibratable
 from ..core.direction import read_direction
 from ..core.metrics.views import views_in
 from ..core.types import HigherIs
-from ..scene.features.calibration.feature import Calibrating, chosen_recalibrator, required
+from ..scene.features.calibration.feature import Calibrating
 from ..scene.model import Model
 from ..scene.stage import Setting
-from .base import ThresholdWidget
+from .calibrating import CalibratingWidget
 
 
 def _upward(_: Any, higher_is: Any) -> HigherIs:
@@ -31,7 +30,7 @@ def _observed(_: Any, base_rate: float | None) -> None:
         )
 
 
-class CalibrationWidget(ThresholdWidget):
+class CalibrationWidget(CalibratingWidget):
     """See whether probabilities are true, and repair them.
 
     `method` ("raw", "logistic" or "isotonic"), `bins` and `strategy` are two-way traits. Figures
@@ -50,20 +49,9 @@ class CalibrationWidget(ThresholdWidget):
         "higher_is": Setting("positive", _upward),
         "base_rate": Setting(None, _observed),
     }
-    _simulation_extras: ClassVar = {"overconfidence": 1.0}
     _takes_one_class = True
 
     def _check_models(self, models: Mapping[str, Model]) -> None:
         for model in models.values():
             check_calibratable(model.sample.with_base_rate(None))
             _upward(None, model.sample.direction.higher_is)
-
-    @property
-    def calibration(self) -> Calibration:
-        """The calibration of the raw scores in focus."""
-        return required(self._state.plan.stage).raw
-
-    @property
-    def recalibrator(self) -> Any:
-        """The chosen map, fitted on all rows (or on `fit_on`). None while `method` is "raw"."""
-        return chosen_recalibrator(self._state.plan.stage)

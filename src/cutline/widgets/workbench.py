@@ -1,16 +1,13 @@
 """`Workbench`."""
 
-from typing import ClassVar
-
 from ..core.metrics.views import views_in
 from ..scene.features.calibration.feature import Calibrating
 from ..scene.features.outlook import Outlook
-from .base import ThresholdWidget
-from .calibration_widget import CalibrationWidget
+from .calibrating import CalibratingWidget
 from .ks_cutoff_picker import LENDING
 
 
-class Workbench(ThresholdWidget):
+class Workbench(CalibratingWidget):
     """The three widgets as tabs of one, on one threshold and one sort.
 
     The calibration tab shows when the scores are probabilities. `to_html` writes a report for a
@@ -25,7 +22,3 @@ class Workbench(ThresholdWidget):
     _views = views_in("cutoff", "ranking", "calibration")
     _own_features = (Outlook, Calibrating)
     _usual = LENDING
-    _simulation_extras: ClassVar = {"overconfidence": 1.0}
-
-    calibration = vars(CalibrationWidget)["calibration"]
-    recalibrator = vars(CalibrationWidget)["recalibrator"]

@@ -236,7 +236,7 @@ def test_a_model_of_another_kind_is_asked_for_its_scores(model, cv):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"groups": GROUPS}, "needs cv="),
+        ({"params": {"sample_weight": GROUPS}}, "needs cv="),
         ({"cv": 1}, "at least 2"),
         ({"cv": 3, "groups": GROUPS[1:]}, "groups has 149"),
         ({"cv": [(np.arange(150), np.arange(9))]}, "same fold trains on"),

@@ -136,7 +136,7 @@ def test_a_thousand_classes():
         (P, Y, {}, "swapped"),
         (Y[1:], P, {}, "lengths"),
         (Y, np.ones((300, 1_001)), {}, "limit of 1,000"),
-        (Y, P, {"pos_label": 1}, "Leave it out"),
+        (Y, P, {"pos_label": 1}, "no keyword 'pos_label'"),
         (Y, P, {"sample_wieght": Y}, "sample_wieght"),
         (pd.Series(Y)[::-1], pd.DataFrame(P), {}, "ambiguous"),
         ("animal", NAMES, {"data": pl.from_pandas(DATA).lazy()}, "collect the frame"),

@@ -14,6 +14,7 @@ from ..installed import require
 from ..progress import finish
 from ..reading import read_sources
 from ..sample import Sample, face_of, sample_of
+from ..signatures import documented
 from ..table import Table
 from ..types import Column, HigherIs, Missing
 from . import unsorted
@@ -24,6 +25,7 @@ from .probabilities import check_calibratable
 from .repair import Repair, repair
 
 
+@documented
 class Calibration(Figures):
     """How well probabilities match outcomes. Each figure is computed when first asked for.
 

@@ -15,6 +15,7 @@ from ..counts.sorting import chunks, dot
 from ..ranking.bands import CountOrEdges
 from ..ranking.normal import two_sided_p
 from ..sample import Face
+from ..signatures import documented
 from ..table import Table, readable
 from ..types import Column, Floats
 from .backtest import (
@@ -51,6 +52,7 @@ def _logit(p: Floats) -> Floats:
     return logits
 
 
+@documented
 class Figures(Face):
     """Each figure is computed when first asked for."""
 

@@ -75,7 +75,7 @@ class LogisticMap(NamedTuple):
             warnings.warn(
                 "scores has values outside 0 to 1, but this Recalibrator was fitted on "
                 "probabilities. They are read as 0 or 1.",
-                stacklevel=4,
+                stacklevel=5,
             )
         level, slope, centre = self.line
         with np.errstate(over="ignore"):

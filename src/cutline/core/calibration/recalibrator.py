@@ -17,6 +17,7 @@ from ..inputs.scores import read_new_scores
 from ..inputs.scoring import Scoring
 from ..reading import read_samples
 from ..sample import Sample
+from ..signatures import documented
 from ..types import Column, Floats, HigherIs, Missing
 from .logistic import Line
 from .maps import IsotonicMap, LogisticMap, Map, Method, apply_map, fit_map
@@ -24,6 +25,7 @@ from .maps import IsotonicMap, LogisticMap, Map, Method, apply_map, fit_map
 _KINDS = (IsotonicMap, LogisticMap, Line)
 
 
+@documented
 class Recalibrator(BaseEstimator):  # type: ignore[misc]
     """Turns probabilities, logits or points into the probability of the positive class.
 
@@ -84,7 +86,7 @@ class Recalibrator(BaseEstimator):  # type: ignore[misc]
             warnings.warn(
                 f"y_score runs against higher_is={self.higher_is!r} (AUC {sample.ranks.auc:.3f}), "
                 "so the fitted map is nearly flat. Check higher_is and pos_label.",
-                stacklevel=2,
+                stacklevel=3,
             )
         return self
 

@@ -84,7 +84,7 @@ def _warn_if_fitted_otherwise(
                 f"model predicts {own.mean():.1%} on average, but its cross-validated copies "
                 f"{copies.mean():.1%}, so a threshold chosen here does not suit it. If it was "
                 'fitted with weights, pass the same ones, as in params={"sample_weight": w}.',
-                stacklevel=4,
+                stacklevel=5,
             )
 
 

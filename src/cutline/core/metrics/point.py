@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..checks import suggestion
+from ..signatures import documented
 from ..table import readable, typed
 from .catalog import METRICS, REVIEW_METRICS
 from .cells import CELLS, REVIEW_CELLS
@@ -85,6 +86,7 @@ class OperatingPoint:
             *self._own,
         ]
 
+    @documented
     def compute(self, formula: Formula) -> float:
         """A metric of your own, such as `lambda c: 5 * c.tp / (5 * c.tp + 4 * c.fn + c.fp)`."""
         return float(self._scope[trace(formula, self._names)])

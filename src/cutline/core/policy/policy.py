@@ -9,6 +9,7 @@ from ..decision import Decision
 from ..metrics.point import OperatingPoint
 from ..sample import Face, Sample
 from ..search.whole_policy import point_under
+from ..signatures import documented
 from ..types import ActionNames, Column, Flags, HigherIs, Missing
 from . import deciding, shares, wording
 from .arguments import place_of_class, read_cuts, read_rule
@@ -39,6 +40,7 @@ __all__ = [
 ]
 
 
+@documented
 class Policy(Rule):
     """A decision that works with no data and no widget, and never changes.
 

@@ -46,7 +46,7 @@ class Keeper:
             try:
                 self._write(state)
             except OSError as refusal:
-                warnings.warn(f"The code's edit was not remembered. {refusal}", stacklevel=6)
+                warnings.warn(f"The code's edit was not remembered. {refusal}", stacklevel=7)
 
     def _write(self, state: State) -> None:
         document, found = self._document_of(state), Saved.find(self.file)
