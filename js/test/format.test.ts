@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Unit } from "../src/plot/format";
-import { parse, show } from "../src/plot/format";
+import { estimate, parse, show } from "../src/plot/format";
 import { makeScale } from "../src/plot/scale";
 
 test.each([
@@ -14,6 +14,16 @@ test.each([
   [Number.NaN, "ratio", "–"],
 ] as [number, Unit, string][])("%d as a %s reads %s", (value, unit, text) => {
   expect(show(value, unit)).toBe(text);
+});
+
+test.each([
+  [-0.04, 0.1, "ratio", "≈0.0"],
+  [0.07, 0.1, "ratio", "≈0.1"],
+  [0.043, 0.01, "ratio", "≈0.04"],
+  [0.432, 0.4, "ratio", "≈0.4"],
+  [1234, 90, "money", "≈1,200"],
+] as [number, number, Unit, string][])("%d, give or take %d", (value, doubt, unit, text) => {
+  expect(estimate(value, doubt, unit)).toBe(text);
 });
 
 test("typed numbers are read only when they are unambiguous", () => {

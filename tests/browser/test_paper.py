@@ -84,3 +84,43 @@ def test_print_has_no_controls(page, export):
     page.emulate_media(media="print")
     # A row's name is a button too, and is printed as text.
     expect(root.locator("select:visible, button:visible:not(th *)")).to_have_count(0)
+
+
+def test_the_very_best_cutoff_is_not_said_to_be_near_it(export):
+    w = paper(view="profit")
+    w.threshold = w.evaluation.best("profit").threshold
+    root = export(w)
+    expect(root.locator("[data-optimum=profit] text")).to_have_text(
+        f"Most profit at {w.threshold:g}"
+    )
+    # The KS cutoff's profit is an estimate, and so is what it costs.
+    expect(root.locator("[data-caption=profit]")).to_contain_text(re.compile("costs ≈€"))
+
+
+def test_a_model_keeps_its_name_and_rows_with_no_outcome_are_not_passed_over(export):
+    declined = loans.assign(bad=loans["bad"].where(loans["pd_logit"] < 0.5))
+    w = cl.Workbench(
+        "bad",
+        ["pd_gbm", "pd_logit"],
+        data=declined,
+        missing="keep_unlabelled",
+        current={"pd_logit": 0.5},
+        threshold=0.6,
+        **MONEY,
+    )
+    root = export(w)
+    expect(root.locator("[data-expectations]")).to_contain_text("pd_logit at 0.5.")
+    assert w.tables()["Swaps"]["rows"][0] > 0
+    expect(root.locator("[data-swap=pd_logit]")).to_contain_text("0 rows with an outcome")
+    expect(root.locator("[data-table=Swaps] thead")).to_contain_text("profit, where known")
+
+
+def test_the_sql_says_which_name_is_a_stand_in(export):
+    root = export(cl.Workbench(*cl.simulate(500)))
+    expect(root.locator("[data-stand-ins]")).to_contain_text("score is a stand-in")
+
+
+def test_the_base_rate_is_rounded_alike_everywhere(export):
+    root = export(cl.ROCExplorer(np.arange(400) < 87, np.arange(400) % 50))
+    expect(root).to_contain_text("21.8% positive")
+    expect(root.get_by_label("Base rate in percent")).to_have_value("21.8")

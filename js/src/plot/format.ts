@@ -44,9 +44,10 @@ export function show(value: number, unit: Unit): string {
 export function estimate(value: number, doubt: number, unit: Unit): string {
   const size = Math.floor(Math.log10(Math.abs(value) || 1));
   const whole = unit === "count" ? 0 : -8;
-  // No finer than three digits, and no coarser than one, or than a whole percent.
+  // No finer than three digits, and no coarser than one, or than a whole percent. A Gini of
+  // 0.04 that may be 0.1 off has not even that one.
   const finest = Math.max(unit === "count" ? 0 : size - 2, whole);
-  const coarsest = Math.max(unit === "percent" ? -2 : size, finest);
+  const coarsest = Math.max(unit === "percent" ? -2 : size, finest, unit === "ratio" ? -1 : -8);
   const power = Math.min(Math.max(Math.round(Math.log10(doubt)), finest), coarsest);
   const rounded = Math.round(value / 10 ** power) * 10 ** power + 0;
   if (unit === "percent")

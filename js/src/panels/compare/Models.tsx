@@ -14,7 +14,7 @@ import { VerdictLine } from "../decision/VerdictLine";
 import { Table } from "../tables/Table";
 
 function SwapSets({ rival }: { rival: SeriesInfo }) {
-  const { words } = useData();
+  const { scene, words } = useData();
   const [{ pending }, read] = [useDecision(), useReading()];
   const { rows, columns, scopeOf } = useTable("Swap sets");
   return rows
@@ -27,6 +27,7 @@ function SwapSets({ rival }: { rival: SeriesInfo }) {
         (pending || count.value >= 0) && (
           <p data-swap={row.name} {...exactly(count, pending)}>
             {words.flag.heading} by {row.name} alone: <b>{read(count, "count")}</b> {words.rows}
+            {scene.unlabelled > 0 && " with an outcome"}
             {count.value > 0 && (
               <>
                 , <b {...exactly(rate)}>{read(rate, "percent")}</b> of them {words.positive}
@@ -102,8 +103,11 @@ export function Models() {
         look={({ name }) => (name === against.name && rivals.length > 1 ? "cl-selected" : "")}
         name={(row, label) => (
           <>
-            <Swatch series={table.seriesOf(row)} />
-            &nbsp;{label}
+            <span style={{ whiteSpace: "nowrap" }}>
+              <Swatch series={table.seriesOf(row)} />
+              &nbsp;
+            </span>
+            {label}
           </>
         )}
         cell={(row, { unit }, value) => {

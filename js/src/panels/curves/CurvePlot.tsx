@@ -202,7 +202,7 @@ export function CurvePlot({ view, main }: ViewProps) {
         })}
       </Clipped>
       {today && inView(pixelsOf(today)) && (
-        <TodayPoint x={pixelsOf(today)[0]} y={pixelsOf(today)[1]} />
+        <TodayPoint frame={frame} x={pixelsOf(today)[0]} y={pixelsOf(today)[1]} />
       )}
       <PointHandles main={main} at={(cut) => within(frame, at(cut))} />
       {isPlaced && inView([x, y]) && <circle class="cl-grip" cx={x} cy={y} r={4} />}

@@ -26,7 +26,7 @@ export function GapPlot({ view, main }: ViewProps) {
   const { scene, main: whole } = useData();
   const { handles, now, trace, pending } = useDecision();
   const stops = trace();
-  const { ks, isModels, profit } = useOptima();
+  const { ks, profit } = useOptima();
   const frame = useFrame(scoreAxis(scene), linear(0, 1), { ...MARGIN, top: profit ? 34 : 20 });
   const [overlays, near] = [useOverlays(view), useNear()];
 
@@ -81,14 +81,14 @@ export function GapPlot({ view, main }: ViewProps) {
   const expected = scene.parts.outlook?.expected_ks;
   // Only where chance accounts for much of it.
   const later =
-    isModels && expected != null && expected < 0.9 * (ks?.there.number("ks") ?? 0)
+    expected != null && expected < 0.9 * (ks?.there.number("ks") ?? 0)
       ? `; about ${show(expected, "rough")} on new data`
       : "";
   const widest =
     ks?.is === "near"
       ? { value: whole.figures.ks, doubt: whole.figures.doubt }
       : (ks?.there.figure("ks") ?? 0);
-  const isKS = isModels && ks?.is !== "shown" && isWidestOfAll(ks, whole);
+  const isKS = ks?.is !== "shown" && isWidestOfAll(ks, whole);
 
   return (
     <Plot frame={frame} label={view.title} kind="score" drag={useDragAlong(frame)} focus={[x]}>

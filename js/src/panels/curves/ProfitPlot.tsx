@@ -10,7 +10,6 @@ import { MARGIN, useFrame, within } from "../../plot/frame";
 import { Clipped, pathThrough, Tag } from "../../plot/marks";
 import { Plot } from "../../plot/Plot";
 import { linear } from "../../plot/scale";
-import { changeOf } from "../../sentences/change";
 import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
@@ -19,6 +18,7 @@ import type { ViewProps } from "./CurvePlot";
 import { PointHandles, useDragAlong, useNear, useSteady } from "./handle";
 import { alongScores } from "./LinesPlot";
 import { ScoreMarks, TodayPoint } from "./marks";
+import type { Optimum } from "./optima";
 import { isWidestOfAll, OptimumMarks, useOptima } from "./optima";
 import { scoreAxis, scoreTitle } from "./shapes";
 
@@ -30,11 +30,18 @@ function nearBest(margins: Float64Array, best: number): [number, number] {
   return [from, to];
 }
 
+/** The errors of two estimates at different cutoffs do not cancel. */
+function shortfall(best: Optimum, other: Optimum): Figure {
+  const [most, less] = [best, other].map(({ there }) => there.figure("profit"));
+  const doubt = best.threshold === other.threshold ? 0 : Math.hypot(most.doubt, less.doubt);
+  return { value: most.value - less.value, doubt };
+}
+
 export function ProfitPlot({ view, main }: ViewProps) {
   const { scene, main: whole, upward, words, settled } = useData();
   const { handles, now, trace, isPlain, alone } = useDecision();
-  const { ks, isModels, profit } = useOptima();
-  const [stops, isKS] = [trace(), isModels && isWidestOfAll(ks, whole)];
+  const { ks, profit } = useOptima();
+  const [stops, isKS] = [trace(), isWidestOfAll(ks, whole)];
   const [near, money, today] = [useNear(), useReading(), useCurrent()];
   const { thresholds } = scene.stops;
   const profits = stops.column(view.lines[0].y, thresholds.length);
@@ -88,7 +95,7 @@ export function ProfitPlot({ view, main }: ViewProps) {
     frame.y(near(threshold).number("profit")) || frame.y.start,
   ];
   const [x, y] = within(frame, at(handles[0][1]));
-  const lost = profit && ks && changeOf(profit.there, ks.there, "profit");
+  const lost = profit && ks && shortfall(profit, ks);
   const amount = (value: Figure | number) => money(value, "money", false);
   const unflagged = alone(thresholds.at(upward ? -1 : 0) as number);
   const [from, to] = (shaded ?? []).map((cut) => cutName(cut, scene.grades));
@@ -117,7 +124,7 @@ export function ProfitPlot({ view, main }: ViewProps) {
                 class="cl-today-line"
                 d={`M${frame.x.start},${frame.y(today.number("profit"))}H${frame.x.end}`}
               />
-              <TodayPoint x={frame.x.start} y={frame.y(today.number("profit"))} />
+              <TodayPoint frame={frame} x={frame.x.start} y={frame.y(today.number("profit"))} />
             </g>
           )}
         <OptimumMarks

@@ -8,15 +8,13 @@ import { useDecision } from "../../state/decision";
 import { lookOf } from "./overlays";
 
 /** The rule in production, at a point of a plot. */
-export const TodayPoint = ({ x, y, label = true }: { x: number; y: number; label?: boolean }) =>
+export const TodayPoint = ({ x, y, frame }: { x: number; y: number; frame: Frame }) =>
   x + y >= 0 && (
     <g class="cl-today" data-current transform={`translate(${x},${y})`}>
       <path d="M0,-6l6,6l-6,6l-6,-6Z" />
-      {label && (
-        <text class="cl-label cl-strong" x={8} y={15}>
-          today
-        </text>
-      )}
+      <text class="cl-label cl-strong" x={8} y={y > frame.y.start - 18 ? -7 : 15}>
+        today
+      </text>
     </g>
   );
 

@@ -9,6 +9,7 @@ import { keptOptimum } from "../../state/best";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { isBySegment, withMoved } from "../../state/lookup";
+import { useProposal } from "../../state/proposal";
 import { useSearch } from "../../state/search";
 import { bestStop } from "../../state/stops";
 
@@ -21,6 +22,7 @@ export function useOptima() {
   const { scene } = data;
   const decision = useDecision();
   const { trace, isPlain, cuts, segment, of } = decision;
+  const proposed = useProposal().settings.threshold;
   return useMemo(() => {
     function find(name: string, isLone: boolean): Optimum | null {
       const kept = isLone && !scene.complete && keptOptimum(data, decision, name)?.threshold;
@@ -33,13 +35,18 @@ export function useOptima() {
       const isExact = scene.complete
         ? !there.figure(name).doubt && !(scene.pooling && !isLone)
         : isLone && data.settled && !scene.pooling;
-      return { name, threshold, there, is: isExact ? "at" : isKept ? "near" : "shown" };
+      const isProposed = name === "profit" && scene.is_most_profitable && kept === proposed;
+      return {
+        name,
+        threshold,
+        there,
+        is: isExact || isProposed ? "at" : isKept ? "near" : "shown",
+      };
     }
-    // A review band has no say in the gap.
+    // A review band has no say in the gap. Under cutoffs by segment, the widest is no model's KS.
     const isModels = !isBySegment(cuts) && segment === null;
     return {
-      ks: find("ks", isModels),
-      isModels,
+      ks: isModels ? find("ks", true) : null,
       profit: data.hasPayoff ? find("profit", isPlain) : null,
     };
   }, [trace]);

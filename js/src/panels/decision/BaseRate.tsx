@@ -3,7 +3,7 @@
 import { range } from "d3-array";
 import { NumberBox } from "../../controls/NumberBox";
 import { Slider } from "../../controls/Slider";
-import { show } from "../../plot/format";
+import { roughly, show } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
 
@@ -17,7 +17,8 @@ const RATES = [
 export function BaseRate() {
   const { traits, set } = useHost();
   const { stops } = useData();
-  const rate = traits.base_rate ?? Number(stops.at(0).number("base_rate").toPrecision(3));
+  // Rounded as a percentage, like the note below: 87 of 400 is 21.8%, but 0.217.
+  const rate = traits.base_rate ?? roughly(100 * stops.at(0).number("base_rate")) / 100;
   const change = (value: number | null) => set({ base_rate: value });
   return (
     <Slider

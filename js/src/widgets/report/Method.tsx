@@ -5,7 +5,7 @@ import { CELLS, REVIEW_CELLS } from "../../formulas/printer";
 import type { Payoff } from "../../host/settings";
 import { RankingFigures } from "../../panels/chrome/Figures";
 import { useSampleNotes } from "../../panels/chrome/Notes";
-import { useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
+import { StandIns, useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
 import { capitalized, inFull, withCurrency } from "../../plot/format";
 import { casesCounted } from "../../sentences/cases";
 import { outcomeName } from "../../sentences/rule";
@@ -21,7 +21,10 @@ export function Sql() {
     code && (
       <Section title={`The ${name} in SQL`}>
         <code>{code}</code>
-        <p class="cl-caption">{capitalized(meaning)}.</p>
+        <div class="cl-caption">
+          <p>{capitalized(meaning)}.</p>
+          <StandIns />
+        </div>
       </Section>
     )
   );

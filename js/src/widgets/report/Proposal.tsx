@@ -24,6 +24,7 @@ export function Proposal({ title }: { title: string }) {
   const profit = now.figure("profit");
   const expected = scene.is_most_profitable ? scene.parts.outlook?.expected_profit : null;
   const score = scene.models.length > 1 ? main.name : scene.column;
+  const { model, description = "" } = scene.parts.current ?? {};
   const rows = show(main.figures.rows + scene.unlabelled, "count");
   return (
     <Section title={title}>
@@ -72,7 +73,12 @@ export function Proposal({ title }: { title: string }) {
           {today && (
             <>
               <dt>Today</dt>
-              <dd>{capitalized(scene.parts.current?.description ?? "")}.</dd>
+              <dd>
+                {model && description.startsWith(`${model} at `)
+                  ? description
+                  : capitalized(description)}
+                .
+              </dd>
               <dt>Against today</dt>
               <dd>{capitalized(changeInWords(data, now, today, currency))}</dd>
             </>

@@ -128,5 +128,6 @@ def check_fits(policy: Rule, sample: Sample, name: str, *, any_scale: bool = Fal
     if misfit := _misfit(policy, sample, any_scale):
         raise ValueError(
             f"{name} is a policy for {misfit}. It was left as it is. "
-            "Give it the scores that it was chosen for, or start a new one."
+            "Give it the scores that it was chosen for, or start a new one. "
+            "After retraining, policy.refit(ev) carries it over to the new scores."
         )

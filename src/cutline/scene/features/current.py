@@ -172,10 +172,11 @@ def _moves(stage: Stage) -> TableView:
     starts = [zone for zone in ZONES if zone != "reviewed" or zone_keys(stage, zone)]
     rows = [_move(stage, start, end) for start in starts for end in ZONES if start != end]
     names = {"flagged to passed": "in", "passed to flagged": "out"}
+    change = "Change in profit" + ", where known" * bool(stage.sample.unlabelled)
     columns = [
         Column("rows", capitalized(stage.words.rows), "count", "rows"),
         Column("bad_rate", f"{capitalized(stage.words.positive)} rate", "percent", "moved_rate"),
-        Column("profit_change", "Change in profit", "money", "profit_change", needs="payoffs"),
+        Column("profit_change", change, "money", "profit_change", needs="payoffs"),
         *unshown(Column("profit_if_approved", "", "money", "profit_if_approved", "payoffs")),
     ]
     rows = [replace(row, name=names.get(row.name, row.name)) for row in rows]
