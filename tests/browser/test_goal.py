@@ -119,3 +119,28 @@ def test_a_widget_says_where_it_opened_from(connect, tmp_path):
     root = connect(cl.ROCExplorer(ROWS["y"], ROWS["s"] + 1.5, policy=policy)).root
     then, now = np.mean(ROWS["s"] >= 1.5), np.mean(ROWS["s"] >= 0)
     expect(root.locator("[data-then]")).to_contain_text(f"flag rate {then:.1%} → {now:.1%}")
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({}, "the KS cutoff"),
+        ({"payoff": {"tn": 1, "fn": -5}}, "the most profitable cutoff"),
+        ({"goal": {"metric": "accuracy"}}, "its goal: the most accuracy"),
+    ],
+)
+def test_the_page_says_why_it_opened_there_until_the_handle_moves(connect, options, reason):
+    bridge = connect(cl.ROCExplorer(*cl.simulate(2_000, 0.3), **options))
+    why = bridge.root.locator("[data-opened]")
+    expect(why).to_contain_text(f"Opened at {reason}")
+    height = bridge.root.bounding_box()["height"]
+    pages.handle(bridge.root).press("ArrowRight")
+    expect(why).to_be_hidden()
+    assert bridge.root.bounding_box()["height"] == height
+
+
+def test_a_threshold_that_was_given_needs_no_reason(connect):
+    ev = cl.Evaluation(*cl.simulate(2_000, 0.3))
+    root = connect(cl.ROCExplorer(ev, threshold=ev.ks_threshold)).root
+    expect(root.locator("[data-notes]")).to_be_visible()
+    expect(root.locator("[data-opened]")).to_have_count(0)

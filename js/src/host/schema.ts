@@ -396,6 +396,13 @@ export interface AucTest {
 export interface OriginPart {
   from_file: string | null;
   then: Record<string, number>;
+  usual: UsualThreshold | null;
+  sought: boolean;
+}
+
+export interface UsualThreshold {
+  threshold: number;
+  reason: "classifier" | "profit" | "ks";
 }
 
 export interface Parts {

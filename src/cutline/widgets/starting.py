@@ -39,8 +39,11 @@ class Start:
     """For each model or class, what `policy=` did on the rows that it was chosen on."""
 
     @property
-    def origin(self) -> Origin | None:
-        return Origin(self.from_file, self.then) if self.from_file or self.then else None
+    def origin(self) -> Origin:
+        if self.seeks:
+            return Origin(self.from_file, self.then, "goal")
+        is_given = "threshold" in self.settings
+        return Origin(self.from_file, self.then, "user" if is_given else "default")
 
     def plan(self, open_plan: Callable[[Mapping[str, Any]], Plan]) -> Plan:
         """A refusal of a value that may have come from a file names the file."""

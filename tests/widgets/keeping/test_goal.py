@@ -195,7 +195,7 @@ def test_one_line_says_what_came_from_the_file(loans, tmp_path, monkeypatch):
     def line(**code):
         w = cl.KSCutoffPicker("bad", "pd_gbm", data=loans, remember="cutoff.json", **code)
         part = sent(w, "origin")
-        assert part is None or repr(w).endswith(part["from_file"])
+        assert repr(w).endswith(part["from_file"] or "")
         return w, part and part["from_file"]
 
     w, first = line(payoff=PAYOFF)

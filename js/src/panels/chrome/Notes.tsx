@@ -11,6 +11,7 @@ import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { useSearch } from "../../state/search";
 import { onStop } from "../../state/stops";
+import { WhyOpened } from "../decision/Kept";
 import { Progress } from "./Progress";
 import { UndoButton } from "./Undo";
 
@@ -118,7 +119,7 @@ function Status() {
   if (kernel.status === "none" && !traits._offline)
     return "Shown as it was saved. Run its cell for every control.";
   const resampled = traits.intervals && settled && scene.resampled;
-  if (!resampled) return null;
+  if (!resampled) return <WhyOpened />;
   const [from, to] = resampled.cutoff.map((cut) => cutName(cut, scene.grades));
   return `Bracket: the ${resampled.metric === "ks" ? "KS" : "most profitable"} cutoff falls from ${from} to ${to} in 95% of resamples.`;
 }

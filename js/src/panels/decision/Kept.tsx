@@ -85,3 +85,33 @@ export function OpenedFrom() {
     </p>
   ) : null;
 }
+
+const REASONS = {
+  classifier: "the classifier’s own threshold",
+  profit: "the most profitable cutoff",
+  ks: "the KS cutoff, which best separates the classes",
+};
+
+/** Shown until the handle moves, or something changes that would have opened it elsewhere. */
+export function WhyOpened() {
+  const data = useData();
+  const { cuts, opening, isPlain } = useDecision();
+  const { goal } = useHost().traits;
+  const { origin } = data.scene.parts;
+  const isUnmoved = cuts.threshold === opening.threshold;
+  if (!origin || !isPlain) return null;
+  if (origin.usual?.threshold === opening.threshold) {
+    // It keeps its room, so that a narrow page does not jump as a drag begins.
+    return (
+      <span data-opened style={{ visibility: isUnmoved ? undefined : "hidden" }}>
+        Opened at {REASONS[origin.usual.reason]}.
+      </span>
+    );
+  }
+  // A goal with limits has a line of its own. One with none is dropped when the handle moves.
+  if (!isUnmoved || !origin.sought || !goal || hasLimits(goal) || data.scene.serial > 1)
+    return null;
+  const metric = metricIn(goal, goal.metric, data);
+  const aim = objectiveInWords({ ...metric, sign: goal.sign ?? metric.sign });
+  return <span data-opened>Opened at its goal: the {aim}.</span>;
+}
