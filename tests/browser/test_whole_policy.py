@@ -193,3 +193,24 @@ def test_with_payoffs_the_bold_line_favours_the_model_that_earns_more(connect):
         "ranker earns less than earner."
     )
     expect(bridge.root.locator('[data-verdict="models"]')).to_contain_text("ranker ranks better")
+
+
+def test_the_most_profit_shown_is_never_less_than_the_handles(connect):
+    y, s = cl.simulate(30_000, base_rate=0.3)
+    halves = np.where(np.arange(len(y)) % 2, "odd", "even")
+    payoff = {"tn": 1, "fn": -2}
+    w = cl.KSCutoffPicker(y, s, segments=halves, thresholds={}, payoff=payoff, view="profit")
+    bridge = connect(w)
+    button(bridge.root, "Most profitable for each").click()
+    for name in ("odd", "even"):
+        button(bridge.root, name).click()
+        bridge.settle()
+        most = bridge.root.locator("[data-caption=profit] b").first
+        assert float(most.get_attribute("data-value")) == w.point.profit
+
+
+def test_a_segments_cutoff_is_moved_along_two_curves_and_no_more(connect):
+    root = connect(cl.KSCutoffPicker("bad", "points", thresholds={"own": 490}, **CARD)).root
+    button(root, "own").click()
+    expect(root.locator(".cl-main-plot")).to_contain_text("below their cutoffs")
+    expect(root.locator("[data-curve], [data-optimum=ks]")).to_have_count(0)

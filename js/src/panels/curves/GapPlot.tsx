@@ -14,6 +14,7 @@ import { Plot } from "../../plot/Plot";
 import { linear } from "../../plot/scale";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
+import { isBySegment } from "../../state/lookup";
 import type { ViewProps } from "./CurvePlot";
 import { PointHandles, useDragAlong, useNear } from "./handle";
 import { alongScores } from "./LinesPlot";
@@ -24,8 +25,9 @@ import { scoreAxis, scoreTitle } from "./shapes";
 
 export function GapPlot({ view, main }: ViewProps) {
   const { scene, main: whole } = useData();
-  const { handles, now, trace, pending } = useDecision();
+  const { handles, now, trace, pending, cuts, segment } = useDecision();
   const stops = trace();
+  const isInPieces = isBySegment(cuts) || segment !== null;
   const { ks, profit } = useOptima();
   const frame = useFrame(scoreAxis(scene), linear(0, 1), { ...MARGIN, top: profit ? 34 : 20 });
   const [overlays, near] = [useOverlays(view), useNear()];
@@ -45,7 +47,10 @@ export function GapPlot({ view, main }: ViewProps) {
       ys.toReversed(),
       scores ? curveStepBefore : curveLinear,
     );
-    const others = overlays.filter(({ series }) => series.relation !== "same");
+    // While the handle moves one segment's cutoff, the whole policy's two curves are enough.
+    const others = overlays.filter(
+      ({ series }) => series.relation !== "same" && (segment === null || series.role !== "segment"),
+    );
     const classes = view.lines.map(({ label, look }) => ({
       label,
       look: `cl-line cl-class cl-ink-${look}`,
@@ -95,7 +100,10 @@ export function GapPlot({ view, main }: ViewProps) {
       <Axes
         frame={frame}
         x={{ label: scoreTitle(scene) }}
-        y={{ label: view.y_label, unit: view.y_unit }}
+        y={{
+          label: isInPieces ? "Share below their cutoffs" : view.y_label,
+          unit: view.y_unit,
+        }}
       />
       <ScoreMarks frame={frame} />
       {backdrop}

@@ -21,9 +21,9 @@ export function useOptima() {
   const data = useData();
   const { scene } = data;
   const decision = useDecision();
-  const { trace, isPlain, cuts, segment, of } = decision;
+  const { trace, isPlain, cuts, segment, of, now, handles, pending } = decision;
   const proposed = useProposal().settings.threshold;
-  return useMemo(() => {
+  const found = useMemo(() => {
     function find(name: string, isLone: boolean): Optimum | null {
       const kept = isLone && !scene.complete && keptOptimum(data, decision, name)?.threshold;
       const { index } = bestStop(data, trace(), data.metric(name));
@@ -50,6 +50,11 @@ export function useOptima() {
       profit: data.hasPayoff ? find("profit", isPlain) : null,
     };
   }, [trace]);
+  // Python's search may have put the handle between two stops, where it beats them all.
+  const { profit } = found;
+  return profit?.is === "shown" && !pending && now.number("profit") > profit.there.number("profit")
+    ? { ...found, profit: { ...profit, threshold: handles[0][1], there: now } }
+    : found;
 }
 
 /** Whether a gap is the model's KS. With round cutoffs it may fall short of that. */
