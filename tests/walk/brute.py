@@ -203,12 +203,20 @@ def design_effect(rows, zones, share):
 
 
 def deciles(rows):
-    """The edges that come nearest to flagging each tenth of the rows. Ties may join some."""
+    """The choices for each edge that comes nearest to flagging a tenth more of the rows."""
     cuts = rows.candidates()
     rates = rows.flags(cuts[:, None]) @ rows.weight / rows.weight.sum()
     nearest = np.abs(rates[:, None] - np.arange(1, 10) / 10).round(11).argmin(axis=0)
     inner = [cut for cut in np.unique(cuts[nearest]) if rows.score.min() < cut < math.inf]
-    return [shortest_decimals(rows.score[rows.score < cut].max(), cut)[0] for cut in inner]
+    gaps = [(rows.score[rows.score < cut].max(), cut) for cut in inner]
+    return [_nearest_the_middle(low, high) for low, high in gaps]
+
+
+def _nearest_the_middle(low, high):
+    """The shortest decimals in a gap. Two may be as near its middle as each other."""
+    options = shortest_decimals(low, high)
+    away = [abs(option - (low + high) / 2) for option in options]
+    return options if math.isclose(min(away), max(away)) else options[:1]
 
 
 def psi(first, later, edges):

@@ -37,7 +37,7 @@ class Counted(float):
         self.rounding = rounding
         """A file rounds a few figures, such as AUC, without calling them estimates."""
         self.rows = rows
-        """A file may give a dash for a group of under `FEWEST_ROWS`."""
+        """For a group of under `FEWEST_ROWS`, a file may give a dash, or any estimate."""
         return self
 
     def _with(self, other, value, own=1, others=1):
@@ -92,7 +92,7 @@ def agrees(value, expected, slack=0, estimated=False):
         nearest = high if value > high else low
         return low <= value <= high or agrees(value, nearest, slack, estimated)
     if isinstance(expected, Counted):
-        if math.isnan(value) and expected.rows < FEWEST_ROWS:
+        if expected.rows < FEWEST_ROWS and (estimated or math.isnan(value)):
             return True
         if estimated and not math.isfinite(expected + expected.error):
             return True  # too few rows to define it

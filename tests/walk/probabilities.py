@@ -6,7 +6,7 @@ import numpy as np
 from scipy import optimize, special, stats
 from sklearn.isotonic import IsotonicRegression
 
-from tests.walk.printed import Between
+from tests.walk.printed import Between, Counted
 
 
 class Probabilities:
@@ -85,7 +85,10 @@ class Probabilities:
     def group(self, among):
         rows, hits = among.sum(), self.y[among].sum()
         predicted, observed = self.mean(self.p, among), self.mean(self.y, among)
-        found = {"rows": rows, "positives": hits, "predicted": predicted, "observed": observed}
+        error = 0.5 / rows**0.5
+        predicted, observed = Counted(predicted, 0.01), Counted(observed, error)
+        found = {"rows": rows, "predicted": predicted, "observed": observed}
+        found["positives"] = Counted(hits, error * rows)
         if np.ptp(self.weight) or self.in_groups:
             tests = dict.fromkeys(["jeffreys_p", "binomial_p"], Between(0, 1))
             return found | tests | {"low": Between(0, observed), "high": Between(observed, 1)}

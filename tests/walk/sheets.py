@@ -120,10 +120,18 @@ def _rival(truth, model, found):
     if truth.book.today_rule and truth.book.today_rule[0] == model:
         return Series(truth, rows, truth.book.today), truth.book.today_rule[1]
     own = {n: matched_cut(truth, model, cut, n, exactly=True).high for n, cut in rule.own.items()}
-    zones = rows.zones(Rule(found["threshold"], found.get("review_threshold"), own))
-    review = rule.review
-    review = None if review is None else _matching(rows, truth.rows, review, _leeway(truth))
-    return Series(truth, rows, zones), Rule(matched_cut(truth, model, rule.threshold), review)
+    zones = rows.zones(
+        Rule(found["threshold"], found.get("review_threshold"), own | found.get("own", {}))
+    )
+    # A file matches them to within a step, and lists them only for the rival that is compared.
+    is_roughly_known = truth.is_file and bool(own) and "own" not in found
+    review = None
+    if rule.review is not None:
+        low, high, _ = _matching(rows, truth.rows, rule.review, _leeway(truth))
+        inner = min if rows.upward else max  # it cannot lie past the common cutoff
+        review = Between(inner(low, found["threshold"]), inner(high, found["threshold"]))
+    series = Series(truth, rows, zones, is_roughly_known=is_roughly_known)
+    return series, Rule(matched_cut(truth, model, rule.threshold), review)
 
 
 def models(truth, found):

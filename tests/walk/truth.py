@@ -1,6 +1,7 @@
 """What the page should show of a book, under a widget's settings."""
 
 import copy
+import itertools
 import math
 from dataclasses import replace
 from functools import cache, cached_property
@@ -43,13 +44,15 @@ class WithErrors:
 
     def __getitem__(self, name):
         error = np.std(self.resampled[name])
-        return Counted(self.exact[name], error, rows=np.isfinite(self.series.rows.y).sum())
+        rounding = error if self.series.is_roughly_known else 0
+        return Counted(self.exact[name], error, rounding, np.isfinite(self.series.rows.y).sum())
 
 
 class Series:
     """Some rows in their zones. Any column of any table can be looked up by its key."""
 
-    def __init__(self, truth, rows, zones=None, members=None, **more):
+    def __init__(self, truth, rows, zones=None, members=None, is_roughly_known=False, **more):
+        self.is_roughly_known = is_roughly_known
         self.truth, self.rows, self.members, self.more = truth, rows, members, more
         self.zones = rows.zones(truth.rule) if zones is None else zones
 
@@ -230,7 +233,13 @@ class Truth:
         return self.book.frame.rating.to_numpy(str)[self.probabilities.known]
 
     def psi(self, later):
-        return self.rounded(brute.psi(self.observed, later, _deciles(self.observed)))
+        # Edges are ambiguous only between the first sample's scores, where few later ones lie.
+        choices = [
+            own if np.ptp([(later.score >= edge).sum() for edge in own]) else own[:1]
+            for own in _deciles(self.observed)
+        ]
+        found = [brute.psi(self.observed, later, edges) for edges in itertools.product(*choices)]
+        return Between(self.rounded(min(found)), self.rounded(max(found)))
 
 
 class Cut:

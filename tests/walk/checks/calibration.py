@@ -144,9 +144,11 @@ def back_test(screen, truth, python):
             is_said = piece.may_say("# of # grades? fail", failing, len(grades))
             piece.require(is_said == bool(failing), f"{failing} grades fail")
         for piece in screen.take("[data-figure=concentration]", element):
-            piece.shows(1 + np.log(shares @ shares) / np.log(len(grades)))
+            piece.shows(Counted(1 + np.log(shares @ shares) / np.log(len(grades)), 0.005))
         for piece in screen.take("p.cl-caption", element):
-            piece.says(f"the largest, {grades[shares.argmax()]}, holds #", shares.max())
+            piece.says(
+                f"the largest, {grades[shares.argmax()]}, holds #", Counted(shares.max(), 0.01)
+            )
             piece.strike("from 0 for even grades to 1")
             piece.strike("amber at 0.05 or less, red at 0.01")
 

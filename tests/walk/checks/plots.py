@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.walk.brute import CELLS
 from tests.walk.checks.searches import expectation
-from tests.walk.printed import ANY, CUT, Between, agrees, read
+from tests.walk.printed import ANY, CUT, Between, agrees, read, rounds
 from tests.walk.screen import find, text_of
 from tests.walk.truth import FLAGGED, read_cut
 
@@ -30,7 +30,10 @@ def ticks(screen, truth, python):
 
 
 def _is_on_the_y_axis(tag):
-    return float(re.findall(r"[\d.]+", tag.get("transform"))[0]) < 66
+    """The other axis's tag stands just above its title."""
+    title = find(tag.element.getparent(), ".cl-axis-title")[0]
+    height = float(tag.get("transform").strip(")").split(",")[1])
+    return abs(float(title.get("y")) - 21 - height) > 0.5
 
 
 def curve_tags(screen, truth, python):
@@ -50,7 +53,11 @@ def score_tags(screen, truth, python):
     lines = '[data-plot="Metrics by threshold"] .cl-tag, [data-plot="Decision curve"] .cl-tag'
     for piece in screen.take(lines):
         if _is_on_the_y_axis(piece):
-            piece.says("#", truth.net_benefit)
+            # The plot of metrics has one only if it draws just one of those that are listed.
+            listed = [truth.now[name] for name in truth.book.keywords.get("metrics", ())]
+            heights = listed if screen.find('[data-plot^="Metrics"]') else [truth.net_benefit]
+            (text,) = piece.strike("#")
+            piece.require(any(rounds(text, each) for each in heights), f"is none of {heights}")
         else:
             piece.says("@", truth.cut(truth.handle))
     tags = screen.take('[data-plot="Score distributions"] .cl-tag')
@@ -128,7 +135,8 @@ def profit_caption(screen, truth, python):
             low, high = map(read_cut, found)
             last = _with_handle_at(truth, found[1])["profit"]
             worst = profits[(cuts >= low) & (cuts <= high)].min(initial=last)
-            piece.require(most - worst <= 0.02 * abs(most) + 1e-6, f"one earns {worst} of {most}")
+            best = profits.max()
+            piece.require(best - worst <= 0.02 * abs(best) + 1e-6, f"one earns {worst} of {best}")
 
 
 def pairs(screen, truth, python):

@@ -109,6 +109,14 @@ def _same_in_csv(screen, name, section):
             screen.fault(f"The CSV of {name} has {written}, the page {numbers}")
 
 
+def _add_rivals_cutoffs(screen, truth, found):
+    for table in screen.find('[data-cutoffs]:not([data-cutoffs=""])'):
+        rows = {row.get("data-row"): row for row in find(table, "[data-row]")}
+        found[table.get("data-cutoffs")]["own"] = {
+            name: float(find(rows[name], "td")[0].get("data-value")) for name in truth.rule.own
+        }
+
+
 def on_page(screen, truth, python):
     for section in screen.find(".cl-grid-table:not([aria-label=Rows])"):
         name = section.get("aria-label")
@@ -116,6 +124,8 @@ def on_page(screen, truth, python):
         _same_in_csv(screen, name, section)
         if not truth.is_file:
             _same_in_python(screen, name, found, python)
+        if name == "Models":
+            _add_rivals_cutoffs(screen, truth, found)
         expected = sheets.SHEETS[name](truth, found)
         if set(found) != set(expected):
             screen.fault(f"{name} has the rows {list(found)}, not {list(expected)}")
@@ -196,7 +206,8 @@ def _holdouts(screen, truth, section, elements, found, expected):
     for piece, name in zip(screen.take("[data-figure=psi]"), truth.book.holdouts, strict=True):
         psi = expected[name]["psi"]
         if side := piece.strike(r"\((over|under) (0\.1|0\.25)\)"):
-            piece.require((psi >= float(side[1])) == (side[0] == "over"), f"PSI is {psi}")
+            is_over = float(piece.get("data-value")) >= float(side[1])
+            piece.require(is_over == (side[0] == "over"), f"PSI is {psi}")
         piece.shows(psi)
 
 

@@ -4,7 +4,7 @@ import { Grid } from "../../controls/Grid";
 import { exactly, reading } from "../../controls/reading";
 import type { BackTestInfo, CalibrationPart } from "../../host/schema";
 import type { Unit } from "../../plot/format";
-import { capitalized, range, show } from "../../plot/format";
+import { capitalized, range } from "../../plot/format";
 import { makeScale } from "../../plot/scale";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
@@ -17,6 +17,12 @@ const SHAPES: Record<string, string> = {
   red: "M1,1h10v10H1Z",
 };
 
+/** A file knows uneven weights only roughly, and so any share or mean that they weigh. */
+function useWeighed() {
+  const { pooling, weighted } = useData().scene;
+  return (value: number) => ({ value, doubt: pooling && weighted ? value / 50 : 0 });
+}
+
 function Row({ test, row }: { test: BackTestInfo; row: number }) {
   const { grades, lights, columns, axis } = test;
   const at = (name: string) => columns[name][row];
@@ -24,7 +30,11 @@ function Row({ test, row }: { test: BackTestInfo; row: number }) {
   const x = (name: string) => `${scale(at(name))}%`;
   // In a file, a grade's positives may be an estimate, and so is all that follows from them.
   const doubt = test.doubts[row];
-  const doubts: Record<string, number> = { positives: doubt, observed: doubt / at("rows") };
+  const doubts: Record<string, number> = {
+    positives: doubt,
+    observed: doubt / at("rows"),
+    predicted: useWeighed()(at("predicted")).doubt,
+  };
   const cell = (name: string, unit: Unit) => {
     const figure = { value: at(name), doubt: doubts[name] ?? 0 };
     return (
@@ -75,7 +85,7 @@ function Row({ test, row }: { test: BackTestInfo; row: number }) {
 export function BackTest({ calibration }: { calibration: CalibrationPart }) {
   const { words } = useData();
   const { traits } = useHost();
-  const test = calibration.backtest;
+  const [test, weighed] = [calibration.backtest, useWeighed()];
   if (!test) return null;
   const [largest, share] = test.largest;
   return (
@@ -106,12 +116,13 @@ export function BackTest({ calibration }: { calibration: CalibrationPart }) {
       </Grid>
       <p class="cl-caption">
         Concentration{" "}
-        <b data-figure="concentration" {...exactly(test.concentration)}>
-          {show(test.concentration, "ratio")}
+        <b data-figure="concentration" {...exactly(weighed(test.concentration))}>
+          {reading(weighed(test.concentration), "ratio", false)}
         </b>
-        , from 0 for even grades to 1; the largest, {largest}, holds {show(share, "percent")}. The
-        light follows the adjusted p, which is the binomial p allowing for the number of grades:
-        amber at 0.05 or less, red at 0.01. Green means only that no excess was shown.
+        , from 0 for even grades to 1; the largest, {largest}, holds{" "}
+        {reading(weighed(share), "percent", false)}. The light follows the adjusted p, which is the
+        binomial p allowing for the number of grades: amber at 0.05 or less, red at 0.01. Green
+        means only that no excess was shown.
         {traits.base_rate && " The back-test describes the rows as observed."}
       </p>
     </div>

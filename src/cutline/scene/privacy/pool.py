@@ -225,6 +225,9 @@ class Pool:
                 cuts = [each for family in families for each in family.exact[key][place]]
                 cuts += [each[:1] for each in cuts if len(set(each)) == 1 and key != MAIN]
                 shifts, exact[name] = shifts | own, list(dict.fromkeys(cuts))
+        if "weight" in summed and "pos_weight" in shifts:
+            # A step's mean score counts each row once, so a weighted sum of scores is never exact.
+            shifts["pos_score"], exact["score"] = shifts["pos_weight"] / 2, []
         return Doubt(shifts, exact) if shifts else None
 
     def _pooled(self, series: Series, family: Family, scores: Floats) -> Series:
