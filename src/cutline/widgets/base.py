@@ -71,6 +71,10 @@ class ThresholdWidget(LiveWidget):
     point: OperatingPoint
     policy: Policy
 
+    if TYPE_CHECKING:  # the other traits are made from the settings, which no checker can follow
+
+        def __getattr__(self, name: str) -> Any: ...
+
     def __init_subclass__(cls, **options: Any):
         super().__init_subclass__(**options)
         if "_views" in vars(cls):
