@@ -143,7 +143,7 @@ def test_metrics_drag_along_grades(export, page):
     widget = export(cl.ROCExplorer(y, grades, "A", view="metrics", metrics=["ppv", "fnr"]))
     plot = main_plot(widget)
     assert plot.locator("[data-legend] text").all_text_contents() == [
-        "Precision",
+        "Positive predictive value",
         "False negative rate",
     ]
     page.mouse.click(*centre(plot.get_by_text("C", exact=True)) - [0, 60])

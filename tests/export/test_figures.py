@@ -103,7 +103,7 @@ def test_metrics_and_net_benefit_are_exact_between_few_scores():
         return (p[y == label] >= cuts[:, None]).sum(axis=1)
 
     for name, expected in {
-        "Recall": lambda t: tp(t) / y.sum(),
+        "Sensitivity": lambda t: tp(t) / y.sum(),
         "False negative rate": lambda t: 1 - tp(t) / y.sum(),
         "Odds": lambda t: tp(t) * t,
         "Model": lambda t: (tp(t) - tp(t, False) * t / (1 - t)) / len(y),

@@ -262,6 +262,24 @@ def reliability(truth, found):
     return {str(place): row | ends for place, row in enumerate(raw.groups(labels).values())}
 
 
+def accuracy(truth, found):
+    now = truth.now
+    values = {
+        "sensitivity": now["recall"],
+        "specificity": now["specificity"],
+        "ppv": now["precision"],
+        "npv": now["npv"],
+        "lr_pos": _over(now["recall"], now["fpr"]),
+        "lr_neg": _over(now["fnr"], now["specificity"]),
+    }
+
+    def row(value, most):
+        low, high = (ANY, ANY) if math.isnan(value) else (Between(0, value), Between(value, most))
+        return {"value": value, "low": low, "high": high, "value_low": low, "value_high": high}
+
+    return {name: row(value, math.inf if "lr" in name else 1) for name, value in values.items()}
+
+
 def back_test(truth, found):
     raw = truth.probabilities
     rows = raw.groups(truth.grades) | {"Portfolio": raw.group(np.ones(len(raw.y), bool))}
@@ -289,4 +307,5 @@ SHEETS = {
     "Before and after": before_and_after,
     "Reliability": reliability,
     "Back-test": back_test,
+    "Test accuracy": accuracy,
 }

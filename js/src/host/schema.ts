@@ -216,6 +216,7 @@ export interface Words {
   subject: "flagged" | "passed";
   rows: string;
   row: string;
+  synonyms: string[];
 }
 
 export interface Action {

@@ -9,13 +9,14 @@ import numpy as np
 from . import reading, storage
 from .change.verdict import Change, change_of
 from .checks import check_share
+from .decision import Decision
 from .direction import read_direction
 from .estimators import classifiers, estimators
 from .metrics.formulas import Formula
 from .metrics.payoffs import Payoff
 from .metrics.point import OperatingPoint
 from .policy import cell_rows
-from .policy.counting import point_of_policy
+from .policy.counting import cuts_on, point_of_policy
 from .policy.policy import Policy, policy_for
 from .progress import finish
 from .ranking import (
@@ -32,7 +33,7 @@ from .ranking.bands import CountOrEdges
 from .ranking.comparison import Comparison
 from .ranking.matching import cuts_for_flag_rates
 from .sample import Face, Sample, face_of, sample_of
-from .search import expectation, search
+from .search import accuracy_report, expectation, search
 from .search.goals import Bounds
 from .signatures import documented
 from .table import Table, readable
@@ -274,6 +275,16 @@ class Evaluation(Face):
         """The most that AUC, KS or average precision can be off by, if an engine binned scores."""
         return self._sample.error_bound
 
+    def partial_auc(self, max_fpr: float) -> float:
+        """The area up to a false positive rate, scaled so that guessing gives 0.5 and the best 1.
+
+        This is scikit-learn's `roc_auc_score(max_fpr=)`, with McClish's correction.
+
+        >>> round(cl.Evaluation([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).partial_auc(0.25), 3)
+        0.714
+        """
+        return summaries.partial_auc(self._sample, max_fpr)
+
     def gini_routes(self) -> Table:
         """Gini as 2 AUC - 1, as the CAP curve's accuracy ratio, and as Somers' D."""
         return summaries.gini_routes(self._sample)
@@ -509,6 +520,43 @@ class Evaluation(Face):
     def rate_intervals(self, threshold: Cut, *, level: float = 0.95) -> Table:
         """Wilson intervals on precision, recall and the other rates at a threshold."""
         return summaries.rate_intervals(self._sample, self._cut(threshold), level)
+
+    def report(
+        self,
+        threshold: Cut | Policy | None = None,
+        sensitivity: float | None = None,
+        specificity: float | None = None,
+        *,
+        segments: Column = None,
+        level: float = 0.95,
+    ) -> accuracy_report.Report:
+        """Sensitivity, specificity, predictive values and likelihood ratios, with intervals.
+
+        Give a `threshold` or a `Policy` that was set beforehand. Or give the least `sensitivity`
+        or `specificity` to choose a threshold for, and the intervals allow for that choice.
+
+        >>> report = ev.report(specificity=0.9)
+        >>> report["metric"].tolist()
+        ['sensitivity', 'specificity', 'ppv', 'npv', 'lr_pos', 'lr_neg']
+        >>> ev.at(report.threshold).specificity >= 0.9
+        True
+        """
+        targets = {"sensitivity": sensitivity, "specificity": specificity}
+        given = [(name, rate) for name, rate in targets.items() if rate is not None]
+        if len(given) + (threshold is not None) != 1:
+            raise ValueError(
+                "Pass exactly one of threshold, sensitivity and specificity, "
+                "such as report(0.3) or report(specificity=0.95)."
+            )
+        if isinstance(threshold, Policy):
+            counted = cuts_on(threshold, self._sample, segments)
+            return accuracy_report.report_under(self._sample, *counted, threshold.threshold, level)
+        if segments is not None:
+            raise TypeError("segments goes with a Policy. For each segment's figures, use by().")
+        if given:
+            return accuracy_report.report_for(self._sample, *given[0], level)
+        cut = self._cut(threshold)
+        return accuracy_report.report_under(self._sample, Decision(cut), {}, cut, level)
 
     def roc_band(self, *, level: float = 0.95, resamples: int = 1_000, seed: int = 0) -> Table:
         """A pointwise bootstrap band: `low` and `high` recall at each `fpr`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..core.metrics.catalog import ALL_METRICS
+from ..core.metrics.catalog import ALL_METRICS, SYNONYMS
 from ..core.metrics.choices import Choice
 from ..core.metrics.formulas import Tree, is_of_amounts
 from ..core.search.separation import cuts_that_move
@@ -17,7 +17,17 @@ def uses_amounts(tree: Tree) -> bool:
 
 
 def chosen_names(choices: list[Choice] | None) -> list[str] | None:
-    return None if choices is None else [c if isinstance(c, str) else c[0] for c in choices]
+    """As the catalog has them. `Words.synonyms` keeps the user's own word for each."""
+    names = (SYNONYMS.get(c, c) if isinstance(c, str) else c[0] for c in choices or ())
+    return None if choices is None else list(dict.fromkeys(names))
+
+
+def synonyms_in(choices: list[Choice] | None) -> tuple[str, ...]:
+    return tuple(c for c in choices or () if isinstance(c, str) and c in SYNONYMS)
+
+
+def speaks_of_a_test(choices: list[Choice] | None) -> bool:
+    return any(c in ("sensitivity", "specificity", "lr_pos", "lr_neg") for c in choices or ())
 
 
 def describe_metrics(own: Mapping[str, Tree], words: Words) -> list[MetricInfo]:

@@ -26,7 +26,7 @@ from ..core.search.search import best
 from ..core.table import Table
 from ..core.types import Floats
 from .memo import Remembering
-from .metric_list import chosen_names, uses_amounts
+from .metric_list import chosen_names, speaks_of_a_test, synonyms_in, uses_amounts
 from .model import Model
 from .rivals import SWAP_SUMS, Scored
 from .schema import Columns, Headline, Resampled, TableView
@@ -239,6 +239,7 @@ class Stage(Remembering):
             settings["action_names"],
             settings["speak_of"],
             settings["row_name"],
+            synonyms_in(settings["metrics"]),
         )
 
     @cached_property
@@ -289,6 +290,7 @@ class Stage(Remembering):
     def follows_cuts(self) -> bool:
         """Whether its intervals rest on design effects that were measured at the cutoffs."""
         has_intervals = self.settings["intervals"] or self.with_role("period")
+        has_intervals = has_intervals or speaks_of_a_test(self.settings["metrics"])
         return bool(self.cuts_by_segment and self.sample.shape.clustered and has_intervals)
 
     def design_of(self, series: Series) -> Design:

@@ -36,7 +36,7 @@ def unshown(*columns: Column) -> list[Column]:
 def metric_column(stage: Stage, name: str) -> Column:
     if name in stage.own_metrics:
         return Column(name, name, "number", stage.own_metrics[name])
-    key = "ks_gap" if name == "ks" else name  # a table's "ks" is the widest gap
+    key = "ks_gap" if name == "ks" else stage.words.for_metric(name)  # "ks" is the widest gap
     return Column(key, metric_labels(stage.words)[name], ALL_METRICS[name].unit, name)
 
 

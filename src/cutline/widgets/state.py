@@ -17,7 +17,7 @@ from ..core.policy.rule import altered
 from ..scene.codec import encode
 from ..scene.decision import cuts_of, point_of, policy_of
 from ..scene.describe import describe, stop_table
-from ..scene.metric_list import uses_amounts
+from ..scene.metric_list import speaks_of_a_test, uses_amounts
 from ..scene.model import Model
 from ..scene.privacy import disclosed
 from ..scene.rivals import Scored, matched_decision
@@ -76,6 +76,8 @@ class Plan:
         restages = any(self.declared[name].restages or name in followed for name in changes)
         # A goal needs a new scene only if the page has no amounts to count its limits with.
         restages |= any(map(uses_amounts, names_limited(changes.get("goal"))))
+        # A test's intervals allow for the goal that its threshold was chosen for.
+        restages |= "goal" in changes and speaks_of_a_test(settings["metrics"])
         restages |= self.stage.follows_cuts and not changes.keys().isdisjoint(CUT_NAMES)
         drawn_for = _other_classes if self.stage.model.is_class else _own_cutoffs
         if restages or drawn_for(settings) != drawn_for(self.settings):

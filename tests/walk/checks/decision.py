@@ -3,12 +3,21 @@
 import math
 import re
 
+from tests.walk import sheets
 from tests.walk.brute import CELLS
 from tests.walk.printed import Counted, agrees, rounds
 from tests.walk.screen import find
 from tests.walk.truth import FLAGGED, PASSED, POSITIVE, REVIEWED, WORDS
 
 _FLAG, _LET_PASS = "(?:decline|flag|block)", "(?:approve|pass|allow)"
+
+_REPORTED = {
+    "recall": "sensitivity",
+    "specificity": "specificity",
+    "precision": "ppv",
+    "npv": "npv",
+}
+"""The tiles that show the interval of the table of test accuracy, where there is one."""
 
 
 def rule_in_words(piece, truth, rule, model=None):
@@ -149,6 +158,9 @@ def tiles(screen, truth, python):
                 piece.may_say("#", change)
         for piece in screen.take("[data-interval]", tile):
             ends = truth.main.interval(name)
+            if name in _REPORTED and "specificity" in truth.book.keywords.get("metrics", ()):
+                row = sheets.accuracy(truth, None)[_REPORTED[name]]
+                ends = [row["low"], row["high"]]
             piece.holds(ends, "data-interval")
             piece.may_say("#–#", *ends)
         for piece in screen.take(".cl-fold-spread", tile):

@@ -211,7 +211,16 @@ def _holdouts(screen, truth, section, elements, found, expected):
         piece.shows(psi)
 
 
+def _accuracy(screen, truth, section, elements, found, expected):
+    for piece in screen.take("thead", section):
+        piece.strike("0 to 100%")
+    for name, element in elements.items():
+        for piece in screen.take(".cl-range", element):
+            piece.may_say("#–#", expected[name]["low"], expected[name]["high"])
+
+
 _AROUND = {
+    "Test accuracy": _accuracy,
     "Gains table": _gains,
     "Who is affected": _affected,
     "Classes": _classes,

@@ -52,14 +52,20 @@ const cells = (
   });
 
 export function Classes() {
-  const { scene, main } = useData();
+  const { scene, main, metric } = useData();
   const { now, cuts, pending } = useDecision();
   const { traits, set, kernel } = useHost();
   const { names, thresholds, figures, averages, doubts, is_rough } = scene.parts
     .classes as ClassesPart;
   const [[by, sign], sort] = useState<[string, number]>(["", 1]);
   const box = useRef<HTMLDivElement>(null);
-  const columns = COLUMNS.filter(([name, , unit]) => !unit || name in figures);
+  const columns = COLUMNS.filter(([name, , unit]) => !unit || name in figures).map(
+    ([name, label, unit]): Column => [
+      name,
+      RATES.includes(name) ? metric(name).label : label,
+      unit,
+    ],
+  );
   const focus = names.indexOf(main.name);
 
   // A class whose threshold has moved on waits for Python to count it again.

@@ -6,6 +6,7 @@ import { Tabs } from "../../controls/choices";
 import type { Scene } from "../../host/schema";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
+import { ACCURACY, Accuracy } from "./Accuracy";
 import { Classes } from "./Classes";
 import { Disparity } from "./Disparity";
 import { Folds } from "./Folds";
@@ -25,6 +26,7 @@ const DETAILS: [title: string, table: string, Panel: ComponentType][] = [
   ["Who is affected", "Who is affected", Disparity],
   ["Holdout", "Holdout", Holdouts],
   ["Folds", "Folds", Folds],
+  [ACCURACY, ACCURACY, Accuracy],
 ];
 
 export const detailsOf = ({ tables, parts }: Scene) =>

@@ -73,9 +73,10 @@ export const soughtBy = (goal: GoalForm, metric: Data["metric"]): Sought => ({
 
 export function Goal({ usual }: { usual: UsualGoal }) {
   const { scene, metric, hasPayoff } = useData();
-  const rates = scene.parts.classes
-    ? RATES.filter((name) => !/^(approval|bad)_/.test(name))
-    : RATES;
+  const rates = [
+    ...RATES.filter((name) => !(scene.parts.classes && /^(approval|bad)_/.test(name))),
+    ...(scene.chosen_metrics ?? []).filter((name) => name === "specificity"),
+  ];
   const { now, cuts } = useDecision();
   const { seek, setGoal } = useSearch();
   const { kernel } = useHost();

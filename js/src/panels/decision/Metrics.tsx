@@ -12,6 +12,7 @@ import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { ReportedInterval, reportedRow } from "../compare/Accuracy";
 
 function Spread({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
   // With any fold still to be counted, the others would understate the spread.
@@ -46,6 +47,7 @@ function Tile({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
   const hasInterval =
     traits.intervals && fits && metric.tree === metric.name && now.find(`${metric.name}_low`);
   const [low, high] = ["low", "high"].map((end) => now.number(`${metric.name}_${end}`));
+  const reported = traits.intervals && reportedRow(scene, metric.name);
   const bounded = metric.unit === "percent" || metric.unit === "ratio";
   const change = today && changeOf(now, today, metric.tree);
   const [point, leave] = [() => explain(metric), () => explain(null)];
@@ -68,12 +70,13 @@ function Tile({ metric, folds }: { metric: MetricInfo; folds: Scope[] }) {
             {changeInBrief(change, metric.unit, traits.currency)}
           </span>
         )}
-        {hasInterval && (
+        {reported && <ReportedInterval row={reported} />}
+        {hasInterval && !reported && (
           <span class="cl-faint" data-interval={`${low} ${high}`} title={aboutInterval(scene)}>
             {low >= 0 && (figure.doubt ? "≈" : "") + range(low, high, metric.unit)}
           </span>
         )}
-        {bounded && !today && !hasInterval && (
+        {bounded && !today && !hasInterval && !reported && (
           <span class="cl-meter" style={{ "--cl-share": clamp(figure.value || 0, 0, 1) }} />
         )}
       </span>

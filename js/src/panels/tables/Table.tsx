@@ -83,7 +83,7 @@ function Line({ row, ...props }: Props & { row: Row }) {
         class={moves ? "cl-live" : undefined}
         data-column={key}
         data-label={column.label}
-        data-rate={moves ? data.metric(key === "ks_gap" ? "ks" : key)?.name : undefined}
+        data-rate={moves ? (data.metric(key) ?? data.metric(String(formula)))?.name : undefined}
         data-unit={unit}
         data-text={isCut && grades ? text : undefined}
         data-interval={interval ? `${low} ${high}` : undefined}

@@ -1,7 +1,7 @@
 """Every threshold metric, declared once. Python and the page both compute from these."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from operator import attrgetter
 from typing import Any, Literal, TypeAlias
@@ -127,6 +127,17 @@ SYNONYMS = {
     "ppv": "precision",
     "false_positive_rate": "fpr",
 }
+_SYNONYM_LABELS = {
+    "tpr": "True positive rate",
+    "sensitivity": "Sensitivity",
+    "ppv": "Positive predictive value",
+}
+
+
+def metric_called(name: str) -> Metric:
+    """Labelled with the word that was used: "sensitivity" is not shown as Recall."""
+    metric = ALL_METRICS[SYNONYMS.get(name, name)]
+    return replace(metric, label=_SYNONYM_LABELS.get(name, metric.label))
 
 
 def find_metric(argument: str, name: Any) -> tuple[str, Metric]:

@@ -19,7 +19,8 @@ def read_choices(metrics: Any, names: Collection[str]) -> list[Choice] | None:
     for entry in _entries(metrics):
         match entry:
             case str():
-                choices.append(name := find_metric("An entry of metrics", entry)[0])
+                name = find_metric("An entry of metrics", entry)[0]
+                choices.append(str(entry))
                 trace(attrgetter(name), names)  # refuses an amount where there are none
             case (str() as label, Callable() as formula):
                 taken = (*names, *dir(OperatingPoint), *own_formulas(choices, names))

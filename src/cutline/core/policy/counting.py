@@ -58,13 +58,19 @@ def compared_cuts(rule: Rule) -> Decision:
     )
 
 
-def point_of_policy(rule: Rule, sample: Sample, segments: Column = None) -> OperatingPoint:
-    """Each row counts under the action that `decide` gives it."""
+def cuts_on(rule: Rule, sample: Sample, segments: Column) -> tuple[Decision, dict[str, Sample]]:
+    """The cuts, and the sample's rows by segment, once the policy is seen to fit them."""
     if rule.classes:
         raise ValueError(
             "This policy has a threshold for each class, and an Evaluation is of one. "
             f"Pass policy.for_class({rule.classes[0]!r})."
         )
     check_fits(rule, sample, "policy")
-    sums = compared_cuts(rule).sums(sample, segments_for(rule, sample, segments))
+    return compared_cuts(rule), segments_for(rule, sample, segments)
+
+
+def point_of_policy(rule: Rule, sample: Sample, segments: Column = None) -> OperatingPoint:
+    """Each row counts under the action that `decide` gives it."""
+    decision, parts = cuts_on(rule, sample, segments)
+    sums = decision.sums(sample, parts)
     return sample.point(sums | {"threshold": rule.threshold}, rule.review_threshold)

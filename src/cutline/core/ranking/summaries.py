@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..checks import check_share
 from ..counts.ranks import Ranks
 from ..metrics.catalog import METRICS
 from ..metrics.choices import metric_columns
@@ -25,6 +26,7 @@ __all__ = [
     "headline",
     "interval_scope",
     "metric_table",
+    "partial_auc",
     "rate_intervals",
     "side_by_side",
 ]
@@ -76,6 +78,19 @@ def _labelled(sample: Sample) -> Sample:
     if sample.counts.unlabelled is None or not sample.rows:
         return sample
     return replace(sample, ranks=Ranks(sample.counts.labelled, sample.direction))
+
+
+def partial_auc(sample: Sample, max_fpr: float) -> float:
+    limit = 1.0 if max_fpr == 1 else check_share("max_fpr", max_fpr)
+    if not sample.ranks.defined:
+        return np.nan
+    roc = curve(_labelled(sample), "fpr", "recall")
+    fpr, recall = roc["fpr"], roc["recall"]
+    stop = int(fpr.searchsorted(limit))
+    last = np.interp(limit, fpr[stop - 1 : stop + 1], recall[stop - 1 : stop + 1])
+    area = np.trapezoid(np.append(recall[:stop], last), np.append(fpr[:stop], limit))
+    by_guessing = limit**2 / 2
+    return float(1 + (area - by_guessing) / (limit - by_guessing)) / 2
 
 
 def gini_routes(sample: Sample) -> Table:

@@ -1,6 +1,7 @@
 """The features that every widget has. Each shows only when its argument is given."""
 
 from ..stage import Feature
+from .accuracy import Accuracy
 from .calibration.feature import Calibrating
 from .cell_list import CellList
 from .classes import ClassOverview
@@ -24,6 +25,7 @@ SHARED_FEATURES: tuple[type[Feature], ...] = (
     Periods,
     ClassOverview,
     Folds,
+    Accuracy,
     CellList,
     Sliders,
 )

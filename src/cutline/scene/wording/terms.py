@@ -1,5 +1,6 @@
 """What each term in a paper means, in the user's words. The paper lists those that it prints."""
 
+from ...core.metrics.catalog import metric_called
 from .words import Words, metric_labels
 
 
@@ -7,6 +8,8 @@ def terms(words: Words) -> dict[str, str]:
     """By each term as the page writes it, in the order of the alphabet."""
     rows, row, positives, negatives = words.rows, words.row, words.positives, words.negatives
     positive, flagged, passed = words.positive, words.flag.done, words.let_pass.done
+    labels = metric_labels(words)
+    recall, precision = labels["recall"], labels["precision"]
     by_metric = {
         "approval_rate": f"The share of all {rows} that are {passed}.",
         "flag_rate": f"The share of all {rows} that are {flagged}.",
@@ -20,8 +23,8 @@ def terms(words: Words) -> dict[str, str]:
         "fpr": f"The share of all {negatives} that are {flagged}.",
         "fnr": f"The share of all {positives} that are {passed}.",
         "accuracy": f"The share that are {positives} {flagged} or {negatives} {passed}.",
-        "balanced_accuracy": "The mean of recall and specificity.",
-        "f1": "One figure for precision and recall together, from 0 to 1.",
+        "balanced_accuracy": f"The mean of {recall.lower()} and specificity.",
+        "f1": f"One figure for {precision.lower()} and {recall.lower()} together, from 0 to 1.",
         "mcc": "How closely actions follow outcomes: 0 for not at all, and 1 for always.",
         "lift": f"How many times as often a group is {positive} as all {rows} are.",
         "lr_pos": f"How many times as often {positives} are {flagged} as {negatives} are.",
@@ -30,9 +33,10 @@ def terms(words: Words) -> dict[str, str]:
         "amount_recall": f"The share of the total amount of all {positives} that is {flagged}.",
         "net_benefit": f"The share of {rows} rightly {flagged}, less a cost for those wrongly so.",
     }
-    labels = metric_labels(words)
     one_of_each = f"a {positive} {row} from a {words.negative} one"
     defined = {labels[name]: text for name, text in by_metric.items()} | {
+        metric_called("sensitivity").label: by_metric["recall"],
+        metric_called("ppv").label: by_metric["precision"],
         "AUC": f"How often the score tells {one_of_each}: 0.5 by guessing, and 1 at best.",
         "Gini": "How well the score ranks: 0 by guessing, and 1 at best. It is twice AUC, less 1.",
         "KS": f"The widest gap between the shares of {positives} and {negatives} below a cutoff.",
@@ -41,8 +45,8 @@ def terms(words: Words) -> dict[str, str]:
         "Exposure": f"The total amount of the {rows}.",
         "Holdout": f"Other {rows}, on which the cutoff was not chosen.",
         "Fold": f"A part of the {rows}, scored by a model that was fitted on the other parts.",
-        "ROC curve": "Recall against the false positive rate, at every cutoff.",
-        "CAP curve": f"Recall against the share of all {rows} {flagged}, at every cutoff.",
+        "ROC curve": f"{recall} against the false positive rate, at every cutoff.",
+        "CAP curve": f"{recall} against the share of all {rows} {flagged}, at every cutoff.",
         "Strategy curve": f"The share of {rows} against how many of them are {positive}.",
         "Reliability diagram": "Predicted probabilities against how often they came true.",
         "Brier score": "The mean squared gap between probabilities and outcomes. Lower is better.",

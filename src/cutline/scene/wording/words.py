@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ...core.metrics.catalog import ALL_METRICS
+from ...core.metrics.catalog import ALL_METRICS, SYNONYMS, metric_called
 
 Subject: TypeAlias = Literal["flagged", "passed"]
 
@@ -76,6 +76,11 @@ class Words:
     """Whether the page speaks of the rows that are flagged, or of those let through."""
     rows: str = "rows"
     row: str = "row"
+    synonyms: tuple[str, ...] = ()
+    """Those by which the user asked for metrics, such as "sensitivity"."""
+
+    def for_metric(self, name: str) -> str:
+        return next((word for word in self.synonyms if SYNONYMS[word] == name), name)
 
 
 def _plural(name: str) -> str:
@@ -111,6 +116,7 @@ def vocabulary(
     action_names: tuple[str, ...],
     subject: Subject = "flagged",
     rows: str = "rows",
+    synonyms: tuple[str, ...] = (),
 ) -> Words:
     positive, negative = class_names
     flag, let_pass, review = map(Action.named, three_actions(action_names))
@@ -127,11 +133,12 @@ def vocabulary(
         subject,
         rows,
         _singular(rows),
+        synonyms,
     )
 
 
 def metric_labels(words: Words) -> dict[str, str]:
-    labels = {name: metric.label for name, metric in ALL_METRICS.items()}
+    labels = {name: metric_called(words.for_metric(name)).label for name in ALL_METRICS}
     for action, rate, rows in (
         (words.flag, "flag_rate", "flagged"),
         (words.let_pass, "approval_rate", "approved"),
