@@ -1,10 +1,10 @@
 import { render as draw } from "preact";
 import type { Model } from "./host/model";
 import { offlineModel } from "./host/offline";
+import { withPresence } from "./host/presence";
 import { Providers } from "./state/Providers";
 import { Root } from "./widgets/Root";
 
-export { initialize } from "./host/presence";
 export { offlineModel };
 
 /** In a notebook, the output before this one is a still picture of the widget. */
@@ -15,7 +15,6 @@ function WithoutPicture({ model }: { model: Model }) {
   return key ? <style>{rule}</style> : null;
 }
 
-/** The entry point of a host. Python adds the default export that anywidget looks for. */
 export function render({ model, el }: { model: Model; el: HTMLElement }) {
   el.classList.add("cl-host");
   draw(
@@ -27,6 +26,9 @@ export function render({ model, el }: { model: Model; el: HTMLElement }) {
   );
   return () => draw(null, el);
 }
+
+/** The entry point of a host. Python makes it the default export, which anywidget looks for. */
+export const widget = () => withPresence(render);
 
 /** The entry point of an exported file. */
 export const mount = (el: HTMLElement, state: Record<string, unknown>) =>

@@ -8,12 +8,18 @@ from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 _SUFFIXES = (".html", ".htm")
 _STATIC = files("cutline") / "static"
 SCRIPT = (_STATIC / "widget.js").read_text("utf-8")
 STYLE = (_STATIC / "widget.css").read_text("utf-8")
-MODULE = f"{SCRIPT}\nexport default {{ initialize: cutline.initialize, render: cutline.render }};"
+MODULE = f"""const bundle = globalThis["cutline {crc32(SCRIPT.encode())}"] ??= (() => {{
+{SCRIPT}
+return cutline;
+}})();
+export default bundle.widget();"""
+"""A host loads this anew for each widget. All run the first copy, which is compiled by then."""
 
 _PAGE = """<!doctype html>
 <html lang="en">
