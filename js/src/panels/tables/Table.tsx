@@ -114,13 +114,13 @@ function Line({ row, ...props }: Props & { row: Row }) {
             {extra.cell(row, scope as Scope)}
           </td>
         ));
-    return [
-      columns.map((column, at) => [
-        added(column.key),
+    // One flat list: Preact makes a component of each inner one, at every step of a drag.
+    return columns
+      .flatMap((column, at) => [
+        ...added(column.key),
         fixed[at] || cell(column, scope as Scope, waiting),
-      ]),
-      added(),
-    ];
+      ])
+      .concat(added());
   }, [resting || {}]);
 
   const label = row.label || row.name;
