@@ -60,8 +60,10 @@ def drawn_towards(
     variance = np.take_along_axis(room.cumsum(axis=-1), last, -1) * used
     together = np.minimum(variance[..., None], variance[..., None, :]) + NOISE**2 * np.eye(KNOTS)
     pulls = np.linalg.solve(together, (seen * used)[..., None])
-    reached = np.arange(room.shape[-1])[:, None] <= last[..., None, :]
-    change: Floats = unit * room * (reached @ pulls)[..., 0]
+    # A cell is pulled by each knot at or after it.
+    at_cells = np.zeros(room.shape)
+    np.add.at(at_cells, (*np.indices(last.shape, sparse=True)[:-1], last), pulls[..., 0])
+    change: Floats = unit * room * at_cells[..., ::-1].cumsum(axis=-1)[..., ::-1]
     return change
 
 

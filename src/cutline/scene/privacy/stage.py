@@ -64,10 +64,21 @@ def _steps(live: Stage, model: Model, needed: list[float], wished: list[float]) 
     return choose_steps(counts, [*needed, *ends], np.append(wished, cuts), min_group)
 
 
+def _two_steps(live: Stage, model: Model, cut: float) -> Steps | None:
+    """Below a class's cut and above it, if its matrix is then exact and it needs no estimate."""
+    counts, min_group = model.sample.counts, live.settings["min_group"]
+    if counts.weighted or counts.has_clusters or min(map(counts.cases, ("pos", "neg"))) < min_group:
+        return None
+    ends = counts.thresholds_for([-np.inf, np.inf])
+    steps = choose_steps(counts, [cut, *ends], np.empty(0), min_group)
+    return steps if steps.is_edge.all() else None
+
+
 def _pooled_alone(live: Stage, model: Model, cut: float | None) -> Model:
     """Another class at its own threshold, or rows that only serve to fit something."""
     decision, settings = None if cut is None else Decision(cut), live.settings
-    steps = _steps(live, model, decision.numbers if decision else [], [])
+    steps = None if cut is None else _two_steps(live, model, cut)
+    steps = steps or _steps(live, model, decision.numbers if decision else [], [])
     main = Series("main", model.name, model.sample, "main")
     (own,) = Pool([main], steps, settings["min_group"], False, model, decision).series
     is_exact = not own.doubt or (cut,) in own.doubt.exact["weight"]

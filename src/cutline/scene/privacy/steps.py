@@ -105,12 +105,12 @@ def choose_steps(counts: Counts, needed: Sequence[float], wished: Floats, min_gr
     *splits, everyone = zip(rows.tolist(), labelled.tolist(), strict=True)
 
     place_of = {split: at for at, split in enumerate([*splits, everyone, (0.0, 0.0)])}
-    enough = floor_of(counts, min_group).rows
+    enough, has_groups = floor_of(counts, min_group).rows, bool(counts.members)
     groups = _cases_between(counts, np.append(cuts, [np.inf, -np.inf]), enough)
 
     def is_step(low: tuple[float, float], high: tuple[float, float]) -> bool:
         size, known = high[0] - low[0], high[1] - low[1]
-        if counts.members and min(size, known or size) < enough:
+        if has_groups and min(size, known or size) < enough:
             size, known = (groups(place_of[low], place_of[high], sides) for sides in (3, 2))
         return size >= min_group and not 0 < known < min_group
 

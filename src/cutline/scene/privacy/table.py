@@ -204,12 +204,12 @@ def _with_money(
         departures, room, sizes, floor.rows, rng, floor.unit
     )
     least = np.where(typical.least < 0, -np.inf, typical.least.clip(0) * rows * mean)
-    money = money.clip(least)
+    money, leeways = money.clip(least), room * spread**2
     for groups, sets, allowed in pins:
         for place, chosen in enumerate(allowed[1:]):
             own, leeway, low, real = (
                 each[place, :, groups].reshape(len(SIDES), -1)
-                for each in (money, room * spread**2, least, true)
+                for each in (money, leeways, least, true)
             )
             own = pinned(
                 own, leeway, (low, np.full_like(low, np.inf)), sets[chosen], real @ sets[chosen].T
