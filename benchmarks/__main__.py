@@ -31,8 +31,6 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {unknown.pop()!r}; choose from {', '.join(SECTIONS)}")
-    if arguments.write and arguments.sections:
-        parser.error("the page holds one whole run, so --write takes no sections")
 
     machine, by_block = document.machine(), defaultdict(list)
     print(machine)

@@ -45,4 +45,5 @@ def run():
     yield f"binclass-tools {version('binclass-tools')}:"
     yield table(records)
     for name, times in found.items():
-        yield ahead(f"A widget in place of {name}, 50,000 rows", times)
+        bound = 1 if name == "`calibration_curve_plot`" else None
+        yield ahead(f"A widget in place of {name}, 50,000 rows", times, bound)

@@ -91,11 +91,16 @@ def machine():
 
 
 def rewrite(described, by_block):
-    """Replace what lies between each block's markers."""
+    """Between each block's markers, replace the rows that were measured and add any new ones."""
     text = PAGE.read_text("utf-8")
-    blocks = {name: table([row.record() for row in rows]) for name, rows in by_block.items()}
-    for name, block in {"machine": described, **blocks}.items():
+    for name in ("machine", *by_block):
         opening = f"<!-- {name} -->"
         start, end = text.index(opening) + len(opening), text.index(f"<!-- /{name} -->")
+        if name == "machine":
+            block = described
+        else:
+            measured = table([row.record() for row in by_block[name]])
+            lines = [*text[start:end].strip().splitlines(), *measured.splitlines()]
+            block = "\n".join({line.split("|")[1]: line for line in lines}.values())
         text = f"{text[:start]}\n\n{block}\n\n{text[end:]}"
     PAGE.write_text(text, "utf-8")

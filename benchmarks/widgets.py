@@ -13,7 +13,7 @@ from tests.widgets import wire
 
 from . import cases
 from .document import ahead, at_most, duration, durations, figure, table
-from .samples import MILLION, SIZES, sample, weights
+from .samples import MILLION, SIZES, sample, segments, weights
 from .timing import race
 
 WIDGETS = ("ROCExplorer", "KSCutoffPicker", "CalibrationWidget", "Workbench")
@@ -51,6 +51,15 @@ def openings():
     }
     work = "Opening with `intervals=True`, weights and amounts"
     yield ahead(work, race(calls, None), 1 / 3, leading=True)
+
+    grouped = {"groups": segments(MILLION, 100_000)}
+    calls = {
+        "AUC with its interval": lambda: cl.Evaluation(y, p, **grouped).auc_interval(),
+        "Opening ROCExplorer": partial(opened, "ROCExplorer", y, p, **grouped),
+    }
+    times = race(calls | {PEER: partial(roc_auc_score, y, p)}, None)
+    for work in calls:
+        yield ahead(f"{work}, 100,000 groups", {"cutline": times[work], PEER: times[PEER]}, 1)
 
 
 def sizes():
