@@ -1,6 +1,7 @@
 """The calibration page: its verdict, its plot, its drawer and the back-test."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -40,6 +41,19 @@ def test_the_page_leads_with_one_verdict_and_keeps_the_rest_in_a_drawer(connect)
     assert expected == close_to(p[p >= threshold].sum())
     button(root, "Bin-free curve").click()
     expect(root.locator(".cl-corp")).to_have_count(2)  # the curve and its key
+
+
+def test_a_grade_that_fails_alone_is_not_plainly_green(connect, export):
+    names, place = [f"G{grade}" for grade in range(15)], np.arange(12_000)
+    grades = pd.Series(pd.Categorical.from_codes(place // 1000, names, ordered=True))
+    y = place % 1000 < np.where(grades == "G2", 10, 4)
+    w = cl.CalibrationWidget(y, np.full(len(y), 0.004), grades=grades)
+    for opened in (lambda: connect(w).root, lambda: export(w)):
+        root = opened()
+        expect(root.locator('[data-row="G2"] .cl-light')).to_have_text("Red alone")
+        expect(root.locator('[data-row="G3"] .cl-light')).to_have_text("Green")
+        expect(root.locator('[data-verdict="backtest"] b')).to_have_text("Tested alone, G2 fails.")
+        assert pages.values(root, "figure")["concentration"] == close_to(1 - np.log(12) / np.log(15))
 
 
 def test_after_a_repair_the_cutoff_lies_at_its_repaired_probability(connect):

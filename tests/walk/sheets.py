@@ -284,9 +284,15 @@ def back_test(truth, found):
     raw = truth.probabilities
     rows = raw.groups(truth.grades) | {"Portfolio": raw.group(np.ones(len(raw.y), bool))}
     adjusted = holm([found[name]["binomial_p"] for name in rows])
+
+    def light(p):
+        return ["red", "amber", "green"][(p > 0.01) * 1 + (p > 0.05)]
+
+    def alone(name):
+        return light(found[name]["jeffreys_p"] if rows[name]["positives"] else 1)
+
     return {
-        name: row
-        | {"adjusted_p": p, "light": ["red", "amber", "green"][(p > 0.01) * 1 + (p > 0.05)]}
+        name: row | {"adjusted_p": p, "light": light(p), "light_alone": alone(name)}
         for (name, row), p in zip(rows.items(), adjusted, strict=True)
     }
 

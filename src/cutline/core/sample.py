@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from .checks import check_share
+from .checks import MAX_SEGMENTS, check_share
 from .counts.counts import Counts, Quantity, Sums
 from .counts.design import Design
 from .counts.ranks import Ranks
@@ -171,9 +171,9 @@ class Sample:
         return replace(self, source=source, ranks=ranks, target_rate=None)
 
     def by(
-        self, segments: Column, data: Any = None, argument: str = "segments"
+        self, segments: Column, data: Any = None, argument: str = "segments", most: int = MAX_SEGMENTS
     ) -> dict[Any, "Sample"]:
-        parts = self.source.split(segments, data, argument)
+        parts = self.source.split(segments, data, argument, most)
         return {name: self.part(source) for name, source in parts.items()}
 
     def alike(self, other: "Sample", argument: str) -> "Sample":

@@ -120,3 +120,39 @@ def test_text_grades_follow_their_names_where_those_have_an_order(names, risks):
     names = names.split()
     cal = Calibration(np.arange(len(names)) % 2, np.array(risks[::-1]) / 10)
     assert cal.backtest(names[::-1])["grade"].tolist() == [*names, "Portfolio"]
+
+
+def test_without_adjusting_each_grade_has_its_own_jeffreys_light():
+    place = np.arange(12_000)
+    grades = place // 1000
+    y = place % 1000 < np.select([grades == 2, grades == 5], [10, 8], 4)
+    cal = cl.Calibration(y, np.full(len(y), 0.004))
+    together, alone = cal.backtest(grades), cal.backtest(grades, adjust=False)
+    assert alone["jeffreys_p"][2] == pytest.approx(stats.beta.cdf(0.004, 10.5, 990.5))
+    assert set(together["light"]) == {"green"}
+    assert alone["light"][[1, 2, 5]].tolist() == ["green", "red", "amber"]
+    assert together["light_alone"].tolist() == alone["light"].tolist()
+
+
+def test_a_grade_with_no_defaults_never_fails_alone():
+    table = cl.Calibration([0] * 5, [0.0001] * 5).backtest(adjust=False)
+    assert table["jeffreys_p"][0] < 0.05
+    assert table["light"][0] == "green"
+
+
+@pytest.mark.parametrize("kind", ["ordered", "unordered", "numbers", "polars", "lazy"])
+def test_concentration_counts_declared_grades_that_are_empty(kind):
+    names = [1, 2, 3, 4] if kind == "numbers" else list("ABCD")
+    data = {"y": [0, 1, 0, 1], "p": [0.1, 0.1, 0.3, 0.3], "g": [names[i] for i in (0, 0, 2, 2)]}
+    if kind in ("polars", "lazy"):
+        frame = pl.DataFrame(data, schema_overrides={"g": pl.Enum(names)})
+    else:
+        frame = pd.DataFrame(data).astype({"g": pd.CategoricalDtype(names, kind != "unordered")})
+    cal = cl.Calibration("y", "p", data=frame.lazy() if kind == "lazy" else frame)
+    assert cal.concentration("g")[:3] == pytest.approx((0.5, 0.5, 1.0))
+
+
+def test_a_thousand_grades_are_taken():
+    grades = np.arange(4000) % 1000
+    cal = cl.Calibration(np.arange(4000) < 1000, 0.2 + grades / 10_000)
+    assert cal.backtest(grades)["rows"].tolist() == [4] * 1000 + [4000]

@@ -140,7 +140,7 @@ def back_test(screen, truth, python):
         shares = weights / weights.sum()
         lights = [row.get("data-light") for row in find(element, "tbody tr")][:-1]
         for piece in screen.take("[data-verdict=backtest]", element):
-            failing = len(lights) - lights.count("green")
+            failing = lights.count("amber") + lights.count("red")
             is_said = piece.may_say("# of # grades? fail", failing, len(grades))
             piece.require(is_said == bool(failing), f"{failing} grades fail")
         for piece in screen.take("[data-figure=concentration]", element):

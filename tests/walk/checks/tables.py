@@ -79,7 +79,9 @@ def _rows(screen, truth, elements, expected):
         for piece in screen.take("[data-value], [data-interval]", element):
             _cell(piece, truth, name, expected[name])
         if light := element.get("data-light"):
-            screen.require(light == expected[name]["light"], f"{name}'s light is not {light}")
+            right, alone = expected[name]["light"], expected[name]["light_alone"]
+            right = f"{alone} alone" if right == "green" != alone else right
+            screen.require(light == right, f"{name}'s light is not {light}")
 
 
 def _same_in_python(screen, name, found, python):

@@ -56,7 +56,7 @@ function Row({ test, row }: { test: BackTestInfo; row: number }) {
       <th scope="row">{grades[row]}</th>
       <td class="cl-light">
         <svg viewBox="0 0 12 12" aria-hidden="true">
-          <path d={SHAPES[lights[row]]} />
+          <path d={SHAPES[lights[row].split(" ")[0]]} />
         </svg>
         {capitalized(lights[row])}
       </td>
@@ -118,11 +118,14 @@ export function BackTest({ calibration }: { calibration: CalibrationPart }) {
         Concentration{" "}
         <b data-figure="concentration" {...exactly(weighed(test.concentration))}>
           {reading(weighed(test.concentration), "ratio", false)}
-        </b>
-        , from 0 for even grades to 1; the largest, {largest}, holds{" "}
-        {reading(weighed(share), "percent", false)}. The light follows the adjusted p, which is the
-        binomial p allowing for the number of grades: amber at 0.05 or less, red at 0.01. Green
-        means only that no excess was shown.
+        </b>{" "}
+        (normalised Herfindahl index{test.empty > 0 && `, counting ${test.empty} empty`}), from 0
+        for even grades to 1; the largest, {largest}, holds{" "}
+        {reading(weighed(share), "percent", false)}. The light follows the one-sided binomial test,
+        adjusted for the number of grades by Holm’s method: amber at 0.05 or less, red at 0.01. A
+        hollow light is a grade that passes this but fails the Jeffreys test alone. Green means only
+        that no excess was shown. Intervals are Clopper–Pearson’s
+        {calibration.auc_test && ", and AUC has DeLong’s test"}.
         {traits.base_rate && " The back-test describes the rows as observed."}
       </p>
     </div>

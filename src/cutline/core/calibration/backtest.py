@@ -1,17 +1,20 @@
 """The back-test of a rating scale: is any grade's probability too low?"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, NamedTuple
 
 import narwhals.stable.v2 as nw
 import numpy as np
+from numpy.typing import NDArray
 
+from ..checks import MAX_GRADES
 from ..counts.counts import Counts
 from ..counts.groups import Groups
 from ..inputs.containers.categories import declared_order
 from ..inputs.containers.columns import resolve
+from ..inputs.segments import segment_key, segment_name
 from ..sample import Sample
 from ..table import Table, readable
 from ..types import Column, Floats, Ints
@@ -22,7 +25,7 @@ from .reliability import Binned, into_bins, reliability_table
 
 PORTFOLIO = "Portfolio"
 AMBER, RED = 0.05, 0.01
-"""The chance that true probabilities show such a light anywhere in the table."""
+"""The p-values at which a light shows."""
 
 
 class Concentration(NamedTuple):
@@ -40,20 +43,29 @@ class Concentration(NamedTuple):
 
 def split_by_grade(sample: Sample, column: Column, data: Any) -> dict[str, Sample]:
     """In the declared order, or that of numbers. Else as the names run, or the safest first."""
-    parts = sample.by(column, data, "grades")
+    parts = sample.by(column, data, "grades", MAX_GRADES)
     grades = {name: part for name, part in parts.items() if part.rows}
     names = list(grades)
-    if not (_declares_order(sample, column, data) or all(isinstance(n, Real) for n in names)):
+    is_ranked = _declared(sample, column, data, ranked=True) is not None
+    if not (is_ranked or all(isinstance(n, Real) for n in names)):
         names = in_scale_order({name: _as_one_group(grades[name]) for name in names})
     return {str(name): grades[name] for name in names}
 
 
-def _declares_order(sample: Sample, column: Column, data: Any) -> bool:
+def _declared(sample: Sample, column: Column, data: Any, ranked: bool) -> list[Any] | None:
     source: Any = sample.source
     if source.in_engine:
-        return isinstance(source.column("grades", column)[1], nw.Enum)
+        dtype = source.column("grades", column)[1]
+        return list(dtype.categories) if isinstance(dtype, nw.Enum) else None
     found = resolve("grades", column, (source.rows or source.lines).data if data is None else data)
-    return declared_order(found, ranked=True) is not None
+    return declared_order(found, ranked=ranked)
+
+
+def empty_grades(sample: Sample, column: Column, data: Any, filled: Iterable[str]) -> int:
+    """How many of the grades that the column's type declares have no rows."""
+    declared = _declared(sample, column, data, ranked=False) or ()
+    names = {segment_key(str(segment_name(name))) for name in declared}
+    return len(names - {None, *map(segment_key, filled)})
 
 
 def _as_one_group(grade: Sample) -> Groups:
@@ -91,7 +103,7 @@ def grades_by_probability(counts: Counts) -> Binned:
     return Binned({"grade": np.array(names), **labels}, groups)
 
 
-def backtest_table(counts: Counts, grades: Binned, level: float) -> Table:
+def backtest_table(counts: Counts, grades: Binned, level: float, adjust: bool = True) -> Table:
     """A row for each grade, and a last one for the portfolio."""
     parts = [grades, Binned({"grade": [PORTFOLIO]}, Groups.cut_at(counts, []).with_effects(counts))]
     tables = [reliability_table(counts, part, level) for part in parts]
@@ -100,8 +112,14 @@ def backtest_table(counts: Counts, grades: Binned, level: float) -> Table:
     binomial = np.concatenate([at_least(hits, rows, chance) for rows, hits, chance, _ in trials])
     # A single grade is the portfolio, and makes one test.
     adjusted = _holm(binomial) if len(binomial) > 2 else binomial
-    light = np.select([adjusted <= RED, adjusted <= AMBER], ["red", "amber"], "green")
-    return Table(columns | {"binomial_p": binomial, "adjusted_p": adjusted, "light": light})
+    # Jeffreys' p can be small in a tiny, safe grade with no positives, which is no excess.
+    alone = _lights(np.where(columns["positives"] > 0, columns["jeffreys_p"], 1.0))
+    lights = {"light": _lights(adjusted) if adjust else alone, "light_alone": alone}
+    return Table(columns | {"binomial_p": binomial, "adjusted_p": adjusted} | lights)
+
+
+def _lights(p_values: Floats) -> NDArray[np.str_]:
+    return np.select([p_values <= RED, p_values <= AMBER], ["red", "amber"], "green")
 
 
 def _holm(p_values: Floats) -> Floats:
@@ -111,8 +129,8 @@ def _holm(p_values: Floats) -> Floats:
     return np.minimum(adjusted, 1)
 
 
-def concentration_of(grades: Binned) -> Concentration:
-    shares = grades.groups.total / grades.groups.total.sum()
+def concentration_of(grades: Binned, empty: int = 0) -> Concentration:
+    shares = np.append(grades.groups.total / grades.groups.total.sum(), np.zeros(empty))
     herfindahl, count, largest = float(shares @ shares), len(shares), int(shares.argmax())
     return Concentration(
         herfindahl=herfindahl,

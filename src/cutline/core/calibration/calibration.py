@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from .. import storage
+from ..checks import check_choice
 from ..direction import Direction, read_direction
 from ..evaluation import Evaluation, holdout_of
 from ..inputs.containers.columns import column_name
@@ -18,7 +19,7 @@ from ..signatures import documented
 from ..table import Table
 from ..types import Column, HigherIs, Missing
 from . import unsorted
-from .backtest import Concentration, backtest_table, concentration_of
+from .backtest import Concentration, backtest_table, concentration_of, empty_grades
 from .figures import Figures
 from .maps import Method
 from .probabilities import check_calibratable
@@ -98,12 +99,14 @@ class Calibration(Figures):
             raise TypeError("ev must be an Evaluation. For columns, use cl.Calibration(y, p).")
         return face_of(cls, check_calibratable(sample_of(ev)))
 
-    def backtest(self, grades: Column = None, *, data: Any = None, level: float = 0.95) -> Table:
+    def backtest(self, grades: Column = None, *, data: Any = None, level: float = 0.95, adjust: bool = True) -> Table:
         """Tests each grade, and then the portfolio, for a probability that is too low.
 
         `grades` holds each row's grade. Without it, each distinct probability is a grade. True
         probabilities show an amber or red `light` anywhere in at most 5% of back-tests, and a
-        red one in at most 1%. `level` is that of the interval from `low` to `high`.
+        red one in at most 1%. `light_alone` is each grade's light by its own Jeffreys test, as
+        validators give it, and `adjust=False` puts that in `light`. `level` is that of the
+        interval from `low` to `high`.
 
         >>> import cutline as cl
         >>> y, p = [0] * 50 + [1] * 10 + [0] * 40, [0.01] * 50 + [0.05] * 50
@@ -111,16 +114,21 @@ class Calibration(Figures):
         >>> table["grade"].tolist(), table["light"].tolist()
         (['A', 'B', 'Portfolio'], ['green', 'red', 'red'])
         """
-        return backtest_table(self._counts, self._graded(grades, data), level)
+        check_choice("adjust", adjust, (True, False))
+        return backtest_table(self._counts, self._graded(grades, data), level, adjust)
 
     def concentration(self, grades: Column = None, *, data: Any = None) -> Concentration:
-        """How unevenly the rows are spread over the grades that have any.
+        """How unevenly the rows are spread over the grades, a categorical's empty ones too.
 
         >>> import cutline as cl
         >>> cl.Calibration([0, 0, 0, 1], [0.1, 0.1, 0.1, 0.5]).concentration().herfindahl
         0.625
         """
-        return concentration_of(self._graded(grades, data))
+        graded = self._graded(grades, data)
+        if grades is None:
+            return concentration_of(graded)
+        filled = graded.labels["grade"].tolist()
+        return concentration_of(graded, empty_grades(self._sample, grades, data, filled))
 
     def repair(
         self,

@@ -224,7 +224,8 @@ class Calibrating(Feature):
     def _backtest(self, stage: Stage) -> BackTestInfo | None:
         if not (grades := stage.with_role("grade")):
             return None
-        graded = Graded(of_positive_class(stage.model.sample), {s.name: s.sample for s in grades})
+        parts, empty = {s.name: s.sample for s in grades}, self.graded[stage.model.name].empty
+        graded = Graded(of_positive_class(stage.model.sample), parts, empty)
         judged = stage.headline(lambda live: self.graded[live.model.name].judged)
         doubts = [
             series.doubt.of_totals().get("pos_weight", 0.0) if series.doubt else 0.0

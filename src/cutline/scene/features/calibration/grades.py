@@ -10,6 +10,7 @@ import numpy as np
 from ....core.calibration.backtest import (
     backtest_table,
     concentration_of,
+    empty_grades,
     grades_by_probability,
     named_grades,
     split_by_grade,
@@ -27,6 +28,7 @@ from .curves import bent_axis
 from .schema import AucTest, BackTestInfo
 
 _MOST_NAMED = 4
+_LIGHTS = ("light", "light_alone")
 
 
 def _by_probability(sample: Sample) -> dict[str, Sample]:
@@ -55,11 +57,15 @@ class Graded:
 
     counts: Counts
     parts: Mapping[str, Sample]
+    empty: int = 0
+    """How many more grades are declared."""
 
     @classmethod
     def read(cls, sample: Sample, grades: Any, data: Any) -> "Graded":
-        parts = _by_probability(sample) if grades is True else split_by_grade(sample, grades, data)
-        return cls(of_positive_class(sample), parts)
+        if grades is True:
+            return cls(of_positive_class(sample), _by_probability(sample))
+        parts = split_by_grade(sample, grades, data)
+        return cls(of_positive_class(sample), parts, empty_grades(sample, grades, data, parts))
 
     @cached_property
     def grades(self) -> Binned:
@@ -80,13 +86,15 @@ class Graded:
     @cached_property
     def judged(self) -> tuple[list[str], str]:
         """The lights, and any warning about them."""
-        return self.table["light"].tolist(), f" {IF_COUNTS}." * look_like_counts(self.counts)
+        both = zip(*(self.table[name].tolist() for name in _LIGHTS), strict=True)
+        lights = [f"{alone} alone" if light == "green" != alone else light for light, alone in both]
+        return lights, f" {IF_COUNTS}." * look_like_counts(self.counts)
 
     def info(self, lights: list[str], warning: str, doubts: Floats, positives: str) -> BackTestInfo:
         """`doubts` are each grade's and the portfolio's, and NaN where its outcomes are unknown."""
-        table, spread, unknown = self.table, concentration_of(self.grades), np.isnan(doubts)
+        table, spread, unknown = self.table, concentration_of(self.grades, self.empty), np.isnan(doubts)
         rates = np.concatenate([table[name] for name in ("predicted", "observed", "high")])
-        columns = {n: table[n].astype(float) for n in table if n not in ("grade", "light")}
+        columns = {n: table[n].astype(float) for n in table if n not in ("grade", *_LIGHTS)}
         for name in columns.keys() - {"rows", "predicted"}:
             columns[name][unknown] = np.nan
         grades, lights = table["grade"].tolist(), np.where(unknown, "", lights).tolist()
@@ -99,30 +107,37 @@ class Graded:
             verdict=(headline, detail + warning),
             axis=bent_axis("log", rates, margin=1.4),
             concentration=spread.normalised,
+            empty=self.empty,
             largest=(spread.largest, spread.largest_share),
         )
 
 
+def _listed(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED + 1:
+        names = [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+
+
 def _verdict(grades: list[str], lights: list[str], positives: str) -> tuple[str, str]:
-    *fails, failed = (light in ("amber", "red") for light in lights)
-    names = [name for name, is_failing in zip(grades, fails, strict=False) if is_failing]
-    count = sum(map(bool, lights[:-1]))
     if not lights[-1]:
         return "Cannot tell.", "There are too few rows to show."
-    if not names and not failed:
-        return "No grade fails.", f"None has more {positives} than chance explains."
+    lit = list(zip([*grades[:-1], "the portfolio"], lights, strict=True))
+    names = [name for name, light in lit[:-1] if light in ("amber", "red")]
+    failed, count = lights[-1] in ("amber", "red"), sum(map(bool, lights[:-1]))
+    alone = [name for name, light in lit if light.endswith("alone")]
     cause = f"more {positives} than predicted, beyond chance"
-    if not names:
-        return "The portfolio fails.", f"It has {cause}, though no single grade does."
-    if len(names) > _MOST_NAMED + 1:
-        *first, last = *names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} others"
-    else:
-        *first, last = names
-    listed = f"{', '.join(first)} and {last}" if first else last
-    one = len(names) == 1
-    headline = f"{len(names)} of {count} grade{'s' * (count > 1)} fail{'s' * one}."
-    also = ", as does the portfolio" if failed else ""
-    return headline, f"{listed} {'has' if one else 'have'} {cause}{also}."
+    by_itself = f"Tested alone, {_listed(alone)} fail{'s' * (len(alone) == 1)}" if alone else ""
+    too = by_itself and f" {by_itself} too."
+    if names:
+        one, also = len(names) == 1, ", as does the portfolio" if failed else ""
+        headline = f"{len(names)} of {count} grade{'s' * (count > 1)} fail{'s' * one}."
+        return headline, f"{_listed(names)} {'has' if one else 'have'} {cause}{also}.{too}"
+    if failed:
+        but = "" if alone else ", though no single grade does"
+        return "The portfolio fails.", f"It has {cause}{but}.{too}"
+    if alone:
+        return f"{by_itself}.", "With all the grades tested together, chance could explain it."
+    return "No grade fails.", f"None has more {positives} than chance explains."
 
 
 def auc_test(sample: Sample, reference: float) -> AucTest:

@@ -46,6 +46,7 @@ class BackTestInfo:
     grades: list[str]
     """The last is the portfolio."""
     lights: list[str]
+    """Such as "amber", or "red alone" for a green grade that fails its own test."""
     columns: dict[str, Floats]
     """The numbers in `Calibration.backtest`."""
     doubts: Floats
@@ -54,6 +55,8 @@ class BackTestInfo:
     """A headline, and the rest."""
     axis: Axis
     concentration: float
+    empty: int
+    """The declared grades with no rows, which the concentration counts."""
     largest: tuple[str, float]
 
 
