@@ -53,7 +53,41 @@ def test_a_grade_that_fails_alone_is_not_plainly_green(connect, export):
         expect(root.locator('[data-row="G2"] .cl-light')).to_have_text("Red alone")
         expect(root.locator('[data-row="G3"] .cl-light')).to_have_text("Green")
         expect(root.locator('[data-verdict="backtest"] b')).to_have_text("Tested alone, G2 fails.")
-        assert pages.values(root, "figure")["concentration"] == close_to(1 - np.log(12) / np.log(15))
+        assert pages.values(root, "figure")["concentration"] == close_to(
+            1 - np.log(12) / np.log(15)
+        )
+
+
+def test_with_a_repair_each_threshold_names_its_scale(connect, export):
+    y, p = probabilities()
+    side = np.where(np.arange(len(y)) % 2, "odd", "even")
+    bridge = connect(cl.CalibrationWidget(y, p, 0.6, method="logistic", segments=side))
+    root, w = bridge.root, bridge.widget
+    upper, lower, own = (f"{each:.1%}" for each in w.recalibrator.predict([0.6, 0.3, 0.8]))
+    sentence = root.locator("[data-sentence]")
+    expect(sentence).to_contain_text(f"0.6 and above (raw scores; 0.6 is {upper} after repair)")
+    expect(root.locator(".cl-rule")).to_contain_text("when raw score")
+    expect(root.locator(".cl-tag")).to_have_text([f"repaired {upper}", "raw 0.6"])
+    assert "raw scores; 0.6 is ≈" in repr(w)
+
+    w.review_threshold = 0.3
+    bridge.settle()
+    expect(sentence).to_contain_text(f"0.6 is {upper} and 0.3 is {lower} after repair")
+    w.thresholds = {"odd": 0.8}
+    bridge.settle()
+    expect(root.locator('[data-cutoffs] [data-row="odd"] td')).to_have_text(["0.8", own])
+
+    button(root, "Copy rule").click()
+    names = {"scores": p, "segments": side, "recalibrator": w.recalibrator}
+    for label in ("Python", "with repair"):
+        exec(root.locator(f'[data-rule="{label}"]').text_content(), names)
+    assert (np.asarray(names["actions"]) == "flag").sum() == w.point.flagged
+    assert names["probabilities"] == close_to(w.recalibrator.predict(p))
+
+    root = export(w)
+    expect(root.locator("[data-sentence]")).to_contain_text("raw scores; 0.3 is ≈")
+    tab(root, "Raw").click()
+    expect(root.locator("[data-sentence]")).not_to_contain_text("raw")
 
 
 def test_after_a_repair_the_cutoff_lies_at_its_repaired_probability(connect):
@@ -66,7 +100,7 @@ def test_after_a_repair_the_cutoff_lies_at_its_repaired_probability(connect):
     assert pages.handle(root).bounding_box()["x"] - before == pytest.approx(40, abs=4)
     repaired = w.recalibrator.predict([w.threshold])[0]
     assert abs(repaired - w.threshold) > 0.05
-    expect(root.locator(".cl-tag")).to_have_text(f"{repaired:.1%}")
+    expect(root.locator(".cl-tag")).to_have_text(f"repaired {repaired:.1%}")
 
 
 @pytest.mark.parametrize("width", [360, 900])

@@ -385,6 +385,7 @@ export interface BackTestInfo {
   verdict: [string, string];
   axis: Axis;
   concentration: number;
+  empty: number;
   largest: [string, number];
 }
 

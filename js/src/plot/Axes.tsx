@@ -49,7 +49,7 @@ export function Axes({ frame, x, y }: { frame: Frame; x: Title; y?: Title }) {
         <text
           x={clamp(pixel, 3.4 * text.length, frame.width - 3.4 * text.length)}
           y={bottom + 17}
-          visibility={near(x, pixel, 40)}
+          visibility={near(x, pixel, Math.max(40, 3.65 * (x.mark?.text.length ?? 0) + 20))}
         >
           {text}
         </text>

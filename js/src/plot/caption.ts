@@ -8,6 +8,7 @@ import { useData } from "../state/data";
 import { useDecision } from "../state/decision";
 import { useHost } from "../state/host";
 import { isBySegment } from "../state/lookup";
+import { useRepair } from "../state/repair";
 import { range, show } from "./format";
 
 const NAMES = { auc: "AUC", gini: "Gini", ks: "KS", average_precision: "Average precision" };
@@ -27,6 +28,7 @@ function summaryOf({ figures, average_precision }: SeriesInfo, name: keyof typeo
 export function useCaption(label: string, view?: View): () => string[] {
   const { scene, main, metric } = useData();
   const { cuts, now, of, pending } = useDecision();
+  const repair = useRepair();
   const [{ traits }, read] = [useHost(), useReading(Infinity)];
 
   /** The view's own figure. Without one for the whole curve, its height under the policy. */
@@ -58,7 +60,7 @@ export function useCaption(label: string, view?: View): () => string[] {
   }
 
   return () => {
-    const { inFull, outcome } = sentenceFor(scene, cuts, now, pending);
+    const { inFull, outcome } = sentenceFor(scene, cuts, now, repair, pending);
     const what = scene.parts.classes ? `${label}, ${main.name} vs. the rest` : label;
     return [
       traits.title ? `${traits.title}: ${what}` : what,

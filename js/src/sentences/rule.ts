@@ -9,6 +9,8 @@ import { useData } from "../state/data";
 import { useDecision } from "../state/decision";
 import type { CutName } from "../state/lookup";
 import { hasOwn, isBySegment } from "../state/lookup";
+import type { Repair } from "../state/repair";
+import { useRepair } from "../state/repair";
 
 /** Each segment's own cutoff, and the common one if any row has it. Many become one range. */
 export function cutoffsOf(scene: Scene, cuts: Cuts, most: number): [string, ...number[]][] {
@@ -22,11 +24,26 @@ export function cutoffsOf(scene: Scene, cuts: Cuts, most: number): [string, ...n
   return eachHasOne && own.length > most ? listed : [...listed, ["any other", cuts.threshold]];
 }
 
+export const repairedText = (repair: Repair, cut: number) =>
+  reading(repair.at(cut), "percent", repair.awaits(cut));
+
+/** Such as " (raw scores; 0.42 is 31.2% after repair)", for the cuts that a rule names. */
+function bothScales(cuts: number[], repair: Repair): string {
+  const each = cuts.map((cut) => `${cutName(cut, null)} is ${repairedText(repair, cut)}`);
+  return ` (raw scores${each.length ? `; ${each.join(" and ")} after repair` : ""})`;
+}
+
 /**
  * Such as "Approve 573 and above", and "71.2% approved, 3.1% of them bad, 64% of bads declined."
  * A rule by segment needs its table of cutoffs beside it. `inFull` has them in words instead.
  */
-export function sentenceFor(scene: Scene, cuts: Cuts, now: Scope, pending = false) {
+export function sentenceFor(
+  scene: Scene,
+  cuts: Cuts,
+  now: Scope,
+  repair: Repair | null,
+  pending = false,
+) {
   const form = cuts.review_threshold === null ? scene.plain : scene.reviewing;
   const named = (cut: number) => cutName(cut, scene.grades);
   const value = (name: string) =>
@@ -38,7 +55,9 @@ export function sentenceFor(scene: Scene, cuts: Cuts, now: Scope, pending = fals
       .filter(({ needs }) => !needs || now.number(needs) !== 0)
       .map((phrase) => phrase.before + (phrase.value ? value(phrase.value) : "") + phrase.after)
       .join("");
-  const rule = fill(isBySegment(cuts) ? form.rule_by_segment : form.rule);
+  const phrases = isBySegment(cuts) ? form.rule_by_segment : form.rule;
+  const inRule = phrases.flatMap(({ value }) => (value ? (cuts[value as CutName] as number) : []));
+  const rule = fill(phrases) + (repair ? bothScales(inRule, repair) : "");
   const cutoffs = cutoffsOf(scene, cuts, 3).map(
     ([name, ...ends]) => `${name} ${ends.map(named).join(" to ")}`,
   );
@@ -48,7 +67,7 @@ export function sentenceFor(scene: Scene, cuts: Cuts, now: Scope, pending = fals
 
 export function useSentence() {
   const { cuts, now, pending } = useDecision();
-  return sentenceFor(useData().scene, cuts, now, pending);
+  return sentenceFor(useData().scene, cuts, now, useRepair(), pending);
 }
 
 export const actionOf = (words: Words, cell: Cell) =>

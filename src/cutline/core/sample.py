@@ -171,7 +171,11 @@ class Sample:
         return replace(self, source=source, ranks=ranks, target_rate=None)
 
     def by(
-        self, segments: Column, data: Any = None, argument: str = "segments", most: int = MAX_SEGMENTS
+        self,
+        segments: Column,
+        data: Any = None,
+        argument: str = "segments",
+        most: int = MAX_SEGMENTS,
     ) -> dict[Any, "Sample"]:
         parts = self.source.split(segments, data, argument, most)
         return {name: self.part(source) for name, source in parts.items()}

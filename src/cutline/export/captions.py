@@ -21,10 +21,11 @@ def cut_label(reader: SceneReader, band: bool = False, common: bool = False) -> 
     (threshold, review, by_segment), grades = reader.cuts, reader.scene["grades"]
     if band and review is not None:
         low, high = (cut_name(cut, grades) for cut in sorted([threshold, review]))
-        return f"Review band, {low} to {high}"
+        return f"Review band, {low} to {high}{scale_of_cuts(reader)}"
     if by_segment and not common:
         return "Thresholds by segment"
-    return f"{'Common threshold' if by_segment else 'Threshold'} {cut_name(threshold, grades)}"
+    name = "Common threshold" if by_segment else "Threshold"
+    return f"{name} {cut_name(threshold, grades)}{scale_of_cuts(reader)}"
 
 
 def figure_of(reader: SceneReader, view: View, series: Info) -> str:
@@ -54,6 +55,31 @@ def assumption(reader: SceneReader) -> str:
     return f"Hypothetical base rate of {percent(reader.base_rate)}; observed {observed}"
 
 
+def repair_shown(reader: SceneReader) -> str | None:
+    method: str | None = reader.settings.get("method")
+    part = reader.scene["parts"].get("calibration")
+    return method if part and method in part["repairs"] else None
+
+
+def scale_of_cuts(reader: SceneReader) -> str:
+    return " before the repair" if repair_shown(reader) else ""
+
+
+def both_scales(reader: SceneReader) -> str:
+    """Such as "raw scores; 0.42 is 31.2% after repair". Empty while there is no repair."""
+    if (method := repair_shown(reader)) is None:
+        return ""
+    is_exact = not reader.scene["pooling"] or reader.scene["complete"]
+
+    def repaired(cut: float) -> str:
+        value = float(reader.alone(cut)[method])
+        return percent(value) if is_exact else "≈" + percent(float(f"{value:.2g}"))
+
+    cuts = (cut for cut in reader.cuts[:2] if cut is not None)
+    each = " and ".join(f"{cut_name(cut, None)} is {repaired(cut)}" for cut in cuts)
+    return f"raw scores; {each} after repair"
+
+
 def sentence(reader: SceneReader) -> tuple[str, str]:
     """The rule, and what it comes to."""
     cuts, now, grades = reader.cuts, reader.now, reader.scene["grades"]
@@ -64,6 +90,8 @@ def sentence(reader: SceneReader) -> tuple[str, str]:
     words = reader.scene["words"]
     actions = {name: Action(**words[name]) for name in ("flag", "let_pass", "review")}
     rule = rule_in_words(Words(**words | actions), reader.direction, cuts, grades)
+    if scales := both_scales(reader):
+        rule += f" ({scales})"
     return rule, filled(said, lambda metric: reader.said(metric, percent))
 
 

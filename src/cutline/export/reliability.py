@@ -7,6 +7,7 @@ import numpy as np
 from ..core.metrics.views import View
 from ..scene.reader import Info, SceneReader
 from ..scene.wording.words import capitalized
+from .captions import repair_shown
 from .drawing import DOTS, FAINT, INK, REFERENCE, RING, SERIES_COLOURS, Drawing, Mark, area, mark
 from .scales import Scale
 from .score_marks import score_marks
@@ -14,8 +15,7 @@ from .score_marks import score_marks
 
 def probability_name(reader: SceneReader) -> str:
     """A threshold is a raw score. On a repaired curve it lies at its repaired probability."""
-    method: str = reader.settings["method"]
-    return method if method in reader.scene["parts"]["calibration"]["repairs"] else "threshold"
+    return repair_shown(reader) or "threshold"
 
 
 def reliability_drawing(reader: SceneReader, view: View) -> Drawing:
@@ -48,6 +48,6 @@ def reliability_drawing(reader: SceneReader, view: View) -> Drawing:
     others += [
         area(x.held(bins["predicted"]), y.held(bins["low"]), y.held(bins["high"]), "Range if true"),
         mark(REFERENCE, diagonal, diagonal, "Perfect", FAINT, 1),
-        *score_marks(reader, x, place, " before the repair" if repair else ""),
+        *score_marks(reader, x, place),
     ]
     return Drawing(x, y, [line], others)

@@ -5,7 +5,7 @@ from ..core.table import Table, readable
 from ..scene.reader import SceneReader
 from ..scene.wording.sentence import percent
 from ..scene.wording.words import Words, metric_labels
-from .captions import ranking_figures
+from .captions import both_scales, ranking_figures
 
 _TOO_SMALL = "Too few rows to show without telling of single ones. min_group=1 shows them."
 
@@ -33,4 +33,6 @@ def summary_text(title: str, reader: SceneReader, words: Words, policy: Policy) 
     matrix = [*(line.rstrip() for line in repr(Table(columns)).splitlines()), ", ".join(rates)]
     assumed = " (hypothetical)" if reader.base_rate else ""
     heading = f"{title}: {rows}, base rate {reader.said('base_rate', percent)}{assumed}"
-    return "\n".join(filter(None, [heading, ranking_figures(reader), str(policy), *matrix]))
+    scales = both_scales(reader)
+    rule = [str(policy), scales and f"The rule reads {scales}."]
+    return "\n".join(filter(None, [heading, ranking_figures(reader), *rule, *matrix]))

@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from tests.walk.checks.tables import records_of
-from tests.walk.printed import ANY, Between, Counted, read
+from tests.walk.printed import ANY, Between, Counted, read, rounds
 from tests.walk.screen import find, text_of
+from tests.walk.truth import read_cut
 
 _STEPS_ALONE = 0.005
 """How far a file's mean probability may be off, since it knows only each step's mean."""
@@ -89,15 +90,28 @@ def _dots_of_a_file(screen, curve, own, is_repaired):
     _dots(screen, curve, groups)
 
 
-def _at_the_cutoff(truth):
+def _at_the_cutoff(truth, cut=None):
     """An isotonic map runs from block to block, so it lies between the neighbours' levels."""
     method = truth.settings["method"]
-    value = truth.probabilities.repaired(method, [truth.handle])[0]
+    value = truth.probabilities.repaired(method, [truth.handle if cut is None else cut])[0]
     if method == "logistic":
         return Counted(value, 0.01, 1e-5)
     levels = truth.probabilities.levels
     ends = levels[levels < value].max(initial=0), levels[levels > value].min(initial=1)
     return Between(*(Counted(end, 0.03) for end in ends))
+
+
+def both_scales(piece, truth):
+    """Such as "0.42 is 31.2% after repair", in a rule."""
+    while found := piece.strike("@ is #(?= and | after repair)"):
+        expected = _at_the_cutoff(truth, read_cut(found[0]))
+        piece.require(rounds(found[1], expected), f"{found[0]} should be {expected}")
+
+
+def repaired_cutoffs(screen, truth, python):
+    for row in screen.find('[data-cutoffs=""] [data-row]'):
+        for piece in screen.take("[data-repaired]", row):
+            piece.says("#", _at_the_cutoff(truth, truth.rule.cut_for(row.get("data-row"))))
 
 
 def diagram(screen, truth, python):
@@ -153,4 +167,4 @@ def back_test(screen, truth, python):
             piece.strike("amber at 0.05 or less, red at 0.01")
 
 
-CHECKS = [headline, auc_verdict, verdict, diagram, details, back_test]
+CHECKS = [headline, auc_verdict, verdict, repaired_cutoffs, diagram, details, back_test]

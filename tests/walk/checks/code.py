@@ -48,7 +48,10 @@ def copied(screen, truth, python):
         piece.left = ""
         if truth.is_file and code.endswith("needs Python."):
             continue
-        if element.get("data-rule") == "SQL":
+        if element.get("data-rule") == "with repair":
+            is_given = "segments" in code
+            screen.require(is_given == bool(truth.rule.own), f"{code} has the wrong arguments")
+        elif element.get("data-rule") == "SQL":
             runs_as_sql(piece, truth)
         else:
             exec(code, names := {})

@@ -5,6 +5,7 @@ import re
 
 from tests.walk import sheets
 from tests.walk.brute import CELLS
+from tests.walk.checks.calibration import both_scales
 from tests.walk.printed import Counted, agrees, rounds
 from tests.walk.screen import find
 from tests.walk.truth import FLAGGED, PASSED, POSITIVE, REVIEWED, WORDS
@@ -22,6 +23,7 @@ _REPORTED = {
 
 def rule_in_words(piece, truth, rule, model=None):
     """Such as "Approve 573 and above". With cutoffs by segment, they are listed elsewhere."""
+    both_scales(piece, truth)
     upward = truth.book.upward[model or truth.focus]
     sides = ["(?i){} below @", "(?i){} @ and above"]
     own = ["(?i){} below the segment’s", "(?i){} at or above the segment’s"]

@@ -2,7 +2,6 @@
 
 import { bisectLeft } from "d3-array";
 import { useMemo } from "preact/hooks";
-import { reading } from "../../controls/reading";
 import type { CalibrationPart, Curves } from "../../host/schema";
 import { Axes } from "../../plot/Axes";
 import { capitalized, show } from "../../plot/format";
@@ -11,17 +10,17 @@ import { useFrame } from "../../plot/frame";
 import { pathThrough } from "../../plot/marks";
 import { Plot } from "../../plot/Plot";
 import { clamp, makeScale } from "../../plot/scale";
+import { repairedText } from "../../sentences/rule";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { onStop } from "../../state/stops";
+import { useRepair } from "../../state/repair";
 import { PointHandles, useDragToNearest } from "../curves/handle";
 import { ScoreMarks } from "../curves/marks";
 import { isSelected } from "../curves/overlays";
 
 /** A file fits its repairs to its steps, so their probabilities are estimates. */
-export const DOUBT_OF_A_MAP = 0.01;
-const MANY_BINS = 40;
+export const MANY_BINS = 40;
 const ROW = 16;
 
 type Key = [label: string, look: string];
@@ -57,7 +56,8 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
   const { x: xAxis, y: yAxis, raw, repairs } = calibration;
   const { traits } = useHost();
   const { scene } = useData();
-  const { handles, pending, alone, locate } = useDecision();
+  const { handles } = useDecision();
+  const map = useRepair();
   const method = traits.method as string;
   const selected = scene.series.find((series) => isSelected(series, traits));
   const whole = useFrame(xAxis, yAxis);
@@ -152,10 +152,7 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
 
   // A threshold is a raw score. On a repaired curve it lies at its repaired probability.
   const mapped = repair && (scene.stops.sums.main[method] as Float64Array);
-  const probability = (cut: number) =>
-    mapped && !Number.isNaN(cut)
-      ? alone(locate(cut)[1] < 0 ? onStop(scene, cut) : cut).number(method)
-      : cut;
+  const probability = (cut: number) => (map && !Number.isNaN(cut) ? map.at(cut).value : cut);
   const place = (cut: number) => frame.x(probability(cut));
   const drag = useDragToNearest((stop, x) => {
     const places = mapped ?? scene.stops.thresholds;
@@ -170,8 +167,7 @@ export function ReliabilityPlot({ calibration, main, binFree }: Props) {
   const [[, threshold]] = handles;
   const [x, y] = at(threshold);
   const bent = xAxis.kind === "linear" ? "" : `, ${xAxis.kind} scale`;
-  const doubt = mapped && scene.pooling ? DOUBT_OF_A_MAP : 0;
-  const text = reading({ value: probability(threshold), doubt }, "percent", !!mapped && pending);
+  const text = map ? `repaired ${repairedText(map, threshold)}` : show(threshold, "percent");
   return (
     <Plot frame={frame} label="Reliability diagram" kind="score" drag={drag}>
       <Axes

@@ -10,6 +10,7 @@ import { capitalized, pValue, show } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { useRepair } from "../../state/repair";
 import { useTable } from "../../state/tables";
 import { Figure } from "../chrome/Figures";
 import { Table } from "../tables/Table";
@@ -140,8 +141,9 @@ function BeforeAndAfter({ calibration }: Props) {
       })}
     </tr>
   );
-  const { alone, handles, pending } = useDecision();
-  const atCutoff = alone(handles[0][1]).number(method);
+  const [[, threshold]] = useDecision().handles;
+  const map = useRepair();
+  const [atCutoff, pending] = [map?.at(threshold) ?? Number.NaN, !!map?.awaits(threshold)];
   return (
     <>
       <Grid

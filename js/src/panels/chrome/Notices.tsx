@@ -7,6 +7,7 @@ import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { useProposal } from "../../state/proposal";
+import { useRepair } from "../../state/repair";
 
 export function KernelNotice() {
   if (useHost().kernel.status !== "lost") return null;
@@ -69,6 +70,7 @@ export function ProposalNote() {
   const { scene } = useData();
   const { now } = useDecision();
   const { settings, name, moved, edited } = useProposal();
+  const repair = useRepair();
   if (!settings._offline) return null;
   const proposed = {
     ...settings,
@@ -76,7 +78,7 @@ export function ProposalNote() {
   };
   return (
     <p class="cl-caption cl-warning cl-proposed" data-proposal>
-      {moved && `Moved from the ${name}: ${sentenceFor(scene, proposed, now).inFull}. `}
+      {moved && `Moved from the ${name}: ${sentenceFor(scene, proposed, now, repair).inFull}. `}
       {edited.length > 0 && `You have changed the author’s ${edited.join(" and ")}. `}
     </p>
   );

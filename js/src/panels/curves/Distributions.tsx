@@ -16,6 +16,7 @@ import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { cutFor, isBySegment } from "../../state/lookup";
+import { useRepair } from "../../state/repair";
 import { LineHandle, useDragAlong } from "./handle";
 import { ScoreMarks } from "./marks";
 import { isSelected } from "./overlays";
@@ -130,7 +131,12 @@ export function Distributions({ pair }: Props) {
   );
   const among = segment === null ? "" : ` in ${segment}`;
   const names = { pos: words.positives + among, neg: words.negatives + among };
-  const tags = cuts.map((cut) => ({ x: place(cut), text: cutName(cut, scene.grades), half: 0 }));
+  const scale = useRepair() ? "raw " : "";
+  const tags = cuts.map((cut) => ({
+    x: place(cut),
+    text: scale + cutName(cut, scene.grades),
+    half: 0,
+  }));
   for (const tag of tags) tag.half = 3.65 * tag.text.length + 6;
   const [first, last] = [tags[0], tags[tags.length - 1]];
   const overlap = second ? Math.max(0, first.half + last.half - (last.x - first.x)) / 2 : 0;

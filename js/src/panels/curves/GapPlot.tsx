@@ -15,6 +15,7 @@ import { linear } from "../../plot/scale";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { isBySegment } from "../../state/lookup";
+import { useRepair } from "../../state/repair";
 import type { ViewProps } from "./CurvePlot";
 import { PointHandles, useDragAlong, useNear } from "./handle";
 import { alongScores } from "./LinesPlot";
@@ -25,6 +26,7 @@ import { scoreAxis, scoreTitle } from "./shapes";
 
 export function GapPlot({ view, main }: ViewProps) {
   const { scene, main: whole } = useData();
+  const repair = useRepair();
   const { handles, now, trace, pending, cuts, segment } = useDecision();
   const stops = trace();
   const isInPieces = isBySegment(cuts) || segment !== null;
@@ -99,7 +101,7 @@ export function GapPlot({ view, main }: ViewProps) {
     <Plot frame={frame} label={view.title} kind="score" drag={useDragAlong(frame)} focus={[x]}>
       <Axes
         frame={frame}
-        x={{ label: scoreTitle(scene) }}
+        x={{ label: scoreTitle(scene, !!repair) }}
         y={{
           label: isInPieces ? "Share below their cutoffs" : view.y_label,
           unit: view.y_unit,

@@ -17,6 +17,7 @@ import { linear } from "../../plot/scale";
 import type { Data } from "../../state/data";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
+import { useRepair } from "../../state/repair";
 import type { ViewProps } from "./CurvePlot";
 import { PointHandles, useDragAlong, useNear, useSteady } from "./handle";
 import { ScoreMarks } from "./marks";
@@ -52,6 +53,7 @@ const isProbability = ({ series, curve }: Overlay) =>
 
 export function LinesPlot({ view, main }: ViewProps) {
   const data = useData();
+  const repair = useRepair();
   const { scene, main: whole } = data;
   const { handles, trace, isPlain, now, pending } = useDecision();
   const stops = trace();
@@ -147,7 +149,10 @@ export function LinesPlot({ view, main }: ViewProps) {
     >
       <Axes
         frame={frame}
-        x={{ label: "Threshold", mark: { pixel: x, text: cutName(threshold, scene.grades) } }}
+        x={{
+          label: repair ? "Threshold, raw" : "Threshold",
+          mark: { pixel: x, text: cutName(threshold, scene.grades) },
+        }}
         y={{ label: view.y_label, unit: view.y_unit, mark: many ? undefined : height }}
       />
       <ScoreMarks frame={frame} />

@@ -13,6 +13,7 @@ import { linear } from "../../plot/scale";
 import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
+import { useRepair } from "../../state/repair";
 import { indexIn } from "../../state/stops";
 import type { ViewProps } from "./CurvePlot";
 import { PointHandles, useDragAlong, useNear, useSteady } from "./handle";
@@ -39,6 +40,7 @@ function shortfall(best: Optimum, other: Optimum): Figure {
 
 export function ProfitPlot({ view, main }: ViewProps) {
   const { scene, main: whole, upward, words, settled } = useData();
+  const repair = useRepair();
   const { handles, now, trace, isPlain, alone } = useDecision();
   const { ks, profit } = useOptima();
   const [stops, isKS] = [trace(), isWidestOfAll(ks, whole)];
@@ -111,7 +113,7 @@ export function ProfitPlot({ view, main }: ViewProps) {
       >
         <Axes
           frame={frame}
-          x={{ label: scoreTitle(scene) }}
+          x={{ label: scoreTitle(scene, !!repair) }}
           y={{ label: view.y_label, unit: view.y_unit }}
         />
         <ScoreMarks frame={frame} />

@@ -183,8 +183,8 @@ export function zonePaths(all: Bar[], cuts: number[][], { floor }: Lane): string
   return paths;
 }
 
-export const scoreTitle = ({ models, series, grades }: Scene) =>
-  models.length > 1 ? series[0].name : grades ? "Grade" : "Score";
+export const scoreTitle = ({ models, series, grades }: Scene, isRaw: boolean) =>
+  (models.length > 1 ? series[0].name : grades ? "Grade" : "Score") + (isRaw ? ", raw" : "");
 
 /** A threshold in the scores' own precision, as Python compares it with them. */
 export function inPrecision(threshold: number, precision: string): number {

@@ -6,7 +6,8 @@ import type { CodeSlot } from "../../host/schema";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
-import { cutFor } from "../../state/lookup";
+import { cutFor, isBySegment } from "../../state/lookup";
+import { useRepair } from "../../state/repair";
 
 /** Returns the code in a language for the cuts on screen, or null while only Python knows it. */
 export function useRuleCode() {
@@ -91,12 +92,30 @@ export function StandIns() {
   ) : null;
 }
 
+/** Says which scores the rule reads, since a repair gives each row a second one. */
+export function OnRawScores() {
+  const repair = useRepair();
+  return (
+    repair && (
+      <p data-raw-scale>
+        <b>The rule reads raw scores.</b> Apply the {repair.method} repair beside it, to report
+        probabilities, and never before it.
+      </p>
+    )
+  );
+}
+
+const bothInPython = (given: string) =>
+  `actions = policy.decide(${given})  # the model's raw scores
+probabilities = recalibrator.predict(scores)  # w.recalibrator, saved with pickle`;
+
 const BOXES = { column: "Column", segment_column: "Segments’ column" };
 
 export function CopyRule() {
   const { scene } = useData();
   const { traits, set, kernel } = useHost();
-  const code = useRuleCode();
+  const [code, repair] = [useRuleCode(), useRepair()];
+  const given = isBySegment(useDecision().cuts) ? "scores, segments" : "scores";
   return (
     <div class="cl-stack" data-panel="rule">
       <div class="cl-row cl-wrap">
@@ -122,9 +141,11 @@ export function CopyRule() {
         <span class="cl-caption">The SQL is {useSqlMeaning()}.</span>
       </div>
       <StandIns />
+      <OnRawScores />
       <div class="cl-code">
         <Code label="SQL" code={code(traits.dialect)} />
         <Code label="Python" code={code("python")} />
+        {repair && <Code label="with repair" code={bothInPython(given)} />}
       </div>
     </div>
   );

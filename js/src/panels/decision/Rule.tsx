@@ -1,4 +1,5 @@
 /** The rule with its typed thresholds, and a button for each optimum. */
+
 import type { Options } from "../../controls/choices";
 import { Select, Toggle } from "../../controls/choices";
 import { NumberBox } from "../../controls/NumberBox";
@@ -8,6 +9,7 @@ import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import type { CutName } from "../../state/lookup";
 import { isBySegment } from "../../state/lookup";
+import { useRepair } from "../../state/repair";
 import { useSearch } from "../../state/search";
 import { nearestStop } from "../../state/stops";
 
@@ -47,7 +49,8 @@ export function Rule({ optima }: { optima: string[] }) {
   const { handles, segment, cuts } = useDecision();
   const { found, seek } = useSearch();
   const names = hasPayoff ? [...optima.slice(0, 2), "profit"] : optima;
-  const subject = scene.grades ? "grade" : "score";
+  const repair = useRepair();
+  const subject = scene.grades ? "grade" : repair ? "raw score" : "score";
   return (
     <div class="cl-rule">
       {handles.map(([cut, value], place) => (
@@ -56,7 +59,8 @@ export function Rule({ optima }: { optima: string[] }) {
             {place ? words.review.order : words.flag.order}{" "}
             {!place && segment !== null && <b class="cl-segment">{shortened(segment, 16)} </b>}
             {!place && segment === null && isBySegment(cuts) && "any other "}
-            {place ? "the rest when" : `when ${subject}`} {upward ? "≥" : "<"}
+            {place ? `the rest when${repair ? " raw" : ""}` : `when ${subject}`}{" "}
+            {upward ? "≥" : "<"}
           </span>
           <CutBox cut={cut} value={value} />
         </span>

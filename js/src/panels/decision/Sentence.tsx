@@ -16,6 +16,7 @@ import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { isBySegment } from "../../state/lookup";
+import { useRepair } from "../../state/repair";
 import { CutoffTable } from "./CutoffTable";
 import { VerdictLine } from "./VerdictLine";
 
@@ -65,6 +66,7 @@ export function Sentence() {
   const { shows, traits } = useHost();
   const { now, cuts } = useDecision();
   const { explained } = useAttention();
+  const repair = useRepair();
   const [{ rule, outcome }, today] = [useSentence(), useCurrent()];
   const reviews = cuts.review_threshold !== null || !!scene.parts.current?.reviewing;
   const longest = useMemo(
@@ -84,6 +86,7 @@ export function Sentence() {
       ),
     },
     WIDEST,
+    repair && { ...repair, at: () => WIDEST.figure("any"), awaits: () => false },
   );
   return (
     <div class="cl-sentence">

@@ -9,6 +9,7 @@ import { compact, cutName, range, withCurrency } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
+import { useRepair } from "../../state/repair";
 import type { FilledTable } from "../../state/tables";
 
 /** A column that a panel adds. It is no figure of the table's, so a CSV leaves it out. */
@@ -142,6 +143,8 @@ function Line({ row, ...props }: Props & { row: Row }) {
 
 export function Table(props: Props) {
   const { table, extras = [] } = props;
+  const repair = useRepair();
+  const named = ({ label, unit }: Column) => (repair && unit === "cut" ? `${label}, raw` : label);
   const added = (before?: string) =>
     extras.filter((extra) => extra.before === before).map(({ heading }) => heading);
   return (
@@ -149,7 +152,7 @@ export function Table(props: Props) {
       label={table.view.name}
       headings={[
         props.heading ?? table.view.heading,
-        ...table.columns.flatMap(({ key, label }) => [...added(key), label]),
+        ...table.columns.flatMap((column) => [...added(column.key), named(column)]),
         ...added(),
       ]}
     >

@@ -5,7 +5,7 @@ import { CELLS, REVIEW_CELLS } from "../../formulas/printer";
 import type { Payoff } from "../../host/settings";
 import { RankingFigures } from "../../panels/chrome/Figures";
 import { useSampleNotes } from "../../panels/chrome/Notes";
-import { StandIns, useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
+import { OnRawScores, StandIns, useRuleCode, useSqlMeaning } from "../../panels/decision/CopyRule";
 import { capitalized, inFull, withCurrency } from "../../plot/format";
 import { casesCounted } from "../../sentences/cases";
 import { outcomeName } from "../../sentences/rule";
@@ -23,6 +23,7 @@ export function Sql() {
         <code>{code}</code>
         <div class="cl-caption">
           <p>{capitalized(meaning)}.</p>
+          <OnRawScores />
           <StandIns />
         </div>
       </Section>

@@ -99,7 +99,9 @@ class Calibration(Figures):
             raise TypeError("ev must be an Evaluation. For columns, use cl.Calibration(y, p).")
         return face_of(cls, check_calibratable(sample_of(ev)))
 
-    def backtest(self, grades: Column = None, *, data: Any = None, level: float = 0.95, adjust: bool = True) -> Table:
+    def backtest(
+        self, grades: Column = None, *, data: Any = None, level: float = 0.95, adjust: bool = True
+    ) -> Table:
         """Tests each grade, and then the portfolio, for a probability that is too low.
 
         `grades` holds each row's grade. Without it, each distinct probability is a grade. True

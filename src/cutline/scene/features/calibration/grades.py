@@ -92,7 +92,11 @@ class Graded:
 
     def info(self, lights: list[str], warning: str, doubts: Floats, positives: str) -> BackTestInfo:
         """`doubts` are each grade's and the portfolio's, and NaN where its outcomes are unknown."""
-        table, spread, unknown = self.table, concentration_of(self.grades, self.empty), np.isnan(doubts)
+        table, spread, unknown = (
+            self.table,
+            concentration_of(self.grades, self.empty),
+            np.isnan(doubts),
+        )
         rates = np.concatenate([table[name] for name in ("predicted", "observed", "high")])
         columns = {n: table[n].astype(float) for n in table if n not in ("grade", *_LIGHTS)}
         for name in columns.keys() - {"rows", "predicted"}:
