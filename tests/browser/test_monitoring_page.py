@@ -1,6 +1,7 @@
 """Over time, unknown outcomes, named holdouts and saved tables, in the page."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -52,13 +53,13 @@ def test_the_lines_move_in_a_file_and_the_marks_stay(export):
     verdict = root.locator('[data-verdict="periods"]')
     before = line.get_attribute("d")
     assert (before.count("M"), before.count("L")) == (2, 9)  # March is a gap
-    expect(verdict).to_contain_text("scores in 2024-11, 2024-12.")
+    expect(verdict).to_contain_text("Since 2024-11, scores have been higher")
     expect(root).to_contain_text(f"{frame['bad'].isna().sum():,} more with no outcome")
 
     w.threshold = pages.drag(root, 60)[-1]
     assert line.get_attribute("d") != before
     assert line.get_attribute("d").count("L") == 9
-    expect(verdict).to_contain_text("scores in 2024-11, 2024-12.")
+    expect(verdict).to_contain_text("Since 2024-11, scores have been higher")
     assert sum(pages.cells(root).values()) == frame["bad"].count()
     approved = (frame["score"] < w.threshold).mean()
     assert pages.metric(root, "approval_rate") == pytest.approx(approved)
@@ -93,6 +94,85 @@ def test_a_live_page_selects_a_period_and_follows_the_whole_policy(connect, page
     table.evaluate("(table) => table.scrollTo(1e4, 1e4)")
     expect(table.locator("..")).to_have_attribute("data-more", "left")
     assert_table_is_pythons(root, w)
+
+
+MONTH = np.arange(24)
+
+
+def two_years(shift=0.0, odds=0.0, noise=0.0, rows=2_500):
+    """Each month's scores are moved by `shift`, its log-odds by `odds`, and blurred by `noise`."""
+    rng, month = np.random.default_rng(1), np.repeat(MONTH, rows)
+    shift, odds, noise = (np.broadcast_to(own, 24)[month] for own in (shift, odds, noise))
+    risk, blur = rng.normal(0, 1.1, (2, len(month)))
+    bad = rng.random(len(month)) < 1 / (1 + np.exp(2.84 - risk - shift - odds))
+    score = np.sqrt(1 - noise**2) * risk + noise * blur + shift
+    names = pd.period_range("2023-01", periods=24, freq="M").astype(str)
+    more = {"amount": rng.lognormal(5, 1, len(month)), "month": names[month]}
+    return pd.DataFrame({"bad": bad, "score": score, **more})
+
+
+def test_the_panel_and_the_paper_lead_with_the_step(export):
+    frame = two_years(shift=0.48 * (MONTH >= 8))
+    before, after = frame.groupby(frame["month"] >= "2023-09")["bad"].mean()
+    said = f"Since 2023-09, the base rate has been {after:.1%}, up from {before:.1%}"
+    w = cl.Workbench("bad", "score", data=frame, period="month")
+    root = export(w)
+    expect(root.locator("[data-report]")).to_contain_text(f"{said}: a change for the worse.")
+    expect(root.locator("[data-verdict=periods] b")).to_contain_text(said)
+    expect(root.locator("[data-key=periods]")).to_contain_text("baseline, 2023-01 to 2023-08")
+    expect(root.locator(".cl-period-baseline")).to_have_count(6)
+
+
+def test_a_live_finding_follows_the_base_rate_and_the_weights(connect):
+    frame = two_years(odds=-0.6 * (MONTH >= 12))
+    frame["weight"] = np.where(frame["amount"] > 150, 1.0, 2.0)
+    given = {"data": frame, "period": "month", "sample_weight": "weight", "baseline": "2023-Q1"}
+    w = cl.KSCutoffPicker("bad", "score", base_rate=0.3, **given)
+    sums = frame.groupby("bad")["weight"].transform("sum")
+    frame["weight"] *= np.where(frame["bad"], 0.3, 0.7) / sums
+    before, after = (
+        np.average(own["bad"], weights=own["weight"])
+        for own in (frame.query("month < '2023-04'"), frame.query("month >= '2024-01'"))
+    )
+    expect(connect(w).root.locator("[data-verdict=periods] b")).to_have_text(
+        f"Since 2024-01, the base rate has been {after:.1%}, down from {before:.1%}: "
+        "a change for the better."
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({}, "^No month stands out from the rest.$"),
+        ({"odds": 0.04 * MONTH}, r"^Since .*has drifted up from .* in 2024-10 to 2024-12\.$"),
+        ({"odds": 0.8 * (MONTH == 5)}, "^In 2023-06 alone, the base rate was .*the usual"),
+        ({"odds": 0.8 * (MONTH == 23)}, "^In 2024-12, the base rate was .*too soon to tell"),
+        ({"odds": 0.8 * (MONTH // 4 == 2)}, "^From 2023-09 to 2023-12, the base rate was .*up"),
+        ({"noise": 0.8 * (MONTH >= 18)}, "^Since 2024-07, Gini has averaged .*down .*the worse"),
+    ],
+)
+def test_each_kind_of_change_has_its_own_sentence(export, change, said):
+    root = export(cl.ROCExplorer("bad", "score", data=two_years(**change), period="month"))
+    expect(root.locator("[data-verdict=periods] b")).to_have_text(re.compile(said))
+
+
+def test_the_charts_follow_the_metrics(connect):
+    frame = two_years(rows=200)
+    given = {"data": frame, "period": "month", "amount": "amount", "selected_period": "2023-03"}
+    w = cl.ROCExplorer("bad", "score", 1.0, **given)
+    bridge = connect(w)
+    titles = bridge.root.locator(".cl-periods text.cl-strong[data-full]")
+    fixed = ["Rows", "Base rate", "Gini", "PSI"]
+    expect(titles).to_have_text(["Rows flagged", "Precision", *fixed])
+    w.metrics = ["amount_recall", ("Misses", lambda c: c.fn)]
+    bridge.settle()
+    expect(titles).to_have_text(["Recall by amount", "Misses", *fixed])
+    bad = frame.query("month == '2023-03' and bad")
+    caught = np.average(bad["score"] >= 1, weights=bad["amount"])
+    expect(bridge.root.locator('[data-plot="Recall by amount over time"]')).to_contain_text(
+        f"{caught:.1%}"
+    )
+    assert w.tables()["Over time"]["amount_recall"][2] == pytest.approx(caught)
 
 
 def test_named_holdouts_keep_their_own_base_rates_and_unknown_outcomes(export):

@@ -128,7 +128,8 @@ HEADLINES = re.compile(
     |series/\d+/average_precision
     |^/(average_precision|reversed|optima|is_most_profitable)|outlook/expected|verdicts/against
     |calibration/(verdict|figures|auc_test)|repairs/\w+/(figures|changes|verdict)
-    |periods/psi_limit|values/(psi|marked|average_precision)|texts/departs_in
+    |periods/(psi_limit|baseline|findings)|texts/(departs_in|change)
+    |values/(psi|marked|baseline|average_precision)
     |averages/[\w ]+/(auc|average_precision|ece)""",
     re.VERBOSE,
 )

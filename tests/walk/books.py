@@ -247,7 +247,9 @@ class Book:
     def _draw_comparisons(self):
         given = self.keywords
         if self.chance(0.3):
-            given |= {"period": "day", "every": "month"}
+            months = sorted(set(self.frame.day.dt.strftime("%Y-%m")))
+            baseline = months[0], months[len(months) // 2]
+            given |= {"period": "day", "every": "month", "baseline": baseline}
         if self.chance(0.4):
             names = self.pick([["Holdout"], ["test", "out of time"]])
             self.holdouts = {name: self._draw_rows(self.size // 2, drift=0.3) for name in names}

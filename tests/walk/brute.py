@@ -140,6 +140,9 @@ _FORMULAS = {
     "total": lambda f: _every(f, ["flagged", "reviewed", "approved"]),
     "f1": lambda f: ratio(2 * f["tp"], f["tp"] + f["fp"] + f["positives"]),
     "balanced_accuracy": lambda f: (f["recall"] + f["specificity"]) / 2,
+    "amount_recall": lambda f: ratio(
+        f["tp_amount"], _every(f, ["tp", "review_pos", "fn"], "_amount")
+    ),
     "mcc": _mcc,
     "lift": lambda f: ratio(f["precision"], f["base_rate"]),
     "ks": lambda f: abs(f["recall"] - f["fpr"]),

@@ -58,11 +58,13 @@ def folds(truth, found):
 
 
 def periods(truth, found):
-    def row(part):
-        psi = truth.psi(truth.observed.where(part.members))
-        return part.but(rows=len(part.zones), psi=psi, marked=ANY)
+    first, last = truth.book.keywords["baseline"]
 
-    return {name: row(part) for name, part in truth.parts("day").items()}
+    def row(name, part):
+        more = {"psi": truth.psi_against_baseline(part.members), "baseline": first <= name <= last}
+        return part.but(rows=len(part.zones), marked=ANY, **more)
+
+    return {name: row(name, part) for name, part in truth.parts("day").items()}
 
 
 def today(truth, found):

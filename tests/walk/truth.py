@@ -232,6 +232,14 @@ class Truth:
         """Of the rows that have an outcome."""
         return self.book.frame.rating.to_numpy(str)[self.probabilities.known]
 
+    def in_months(self, first, last):
+        months = self.book.frame.day.dt.strftime("%Y-%m")
+        return months.between(first, last).to_numpy()
+
+    def psi_against_baseline(self, members):
+        usual = self.observed.where(self.in_months(*self.book.keywords["baseline"]))
+        return self.rounded(brute.psi(usual, self.observed.where(members), brute.deciles(usual)))
+
     def psi(self, later):
         # Edges are ambiguous only between the first sample's scores, where few later ones lie.
         choices = [

@@ -86,7 +86,9 @@ def test_periods_follow_the_focus_and_the_direction():
     assert w.selected_period == "2024-02"
 
 
-@pytest.mark.parametrize("given", [{"every": "month"}, {"selected_period": "2024-01"}])
+@pytest.mark.parametrize(
+    "given", [{"every": "month"}, {"baseline": "2024-01"}, {"selected_period": "2024-01"}]
+)
 def test_what_needs_periods_says_so(given):
     with pytest.raises(ValueError, match="period="):
         cl.ROCExplorer("bad", "pd_logit", data=LOANS, **given)

@@ -310,6 +310,29 @@ export interface PeriodsPart {
   unit: string;
   psi_limit: number;
   marks: Record<string, string>;
+  charts: string[];
+  baseline: [string, string];
+  is_baseline_given: boolean;
+  judges_outcomes: boolean;
+  findings: Finding[];
+}
+
+export interface Finding {
+  measure: "psi" | "base_rate" | "gini";
+  kind: "step" | "drift" | "odd";
+  since: string;
+  is_running: boolean;
+  now: Level;
+  before: Level;
+  way: "up" | "down" | null;
+  verdict: "better" | "worse" | null;
+}
+
+export interface Level {
+  first: string;
+  last: string;
+  value: number;
+  doubt: number;
 }
 
 export interface ClassesPart {

@@ -12,6 +12,7 @@ from .checks import check_share
 from .decision import Decision
 from .direction import read_direction
 from .estimators import classifiers, estimators
+from .history.over_time import History, period_table
 from .metrics.formulas import Formula
 from .metrics.payoffs import Payoff
 from .metrics.point import OperatingPoint
@@ -25,7 +26,6 @@ from .ranking import (
     comparison,
     disparity,
     intervals,
-    over_time,
     stability,
     summaries,
 )
@@ -439,14 +439,21 @@ class Evaluation(Face):
         return holdout_of(self._sample, holdout) if isinstance(holdout, Evaluation) else holdout
 
     def over_time(
-        self, period: Column, threshold: Cut, *, every: str | None = None, data: Any = None
+        self,
+        period: Column,
+        threshold: Cut,
+        baseline: object = None,
+        *,
+        every: str | None = None,
+        data: Any = None,
     ) -> Table:
-        """Volume, rates at `threshold`, AUC and PSI in each period.
+        """Volume, rates at `threshold`, AUC and PSI in each period, and which periods changed.
 
         >>> ev.over_time(["2026-01-15", "2026-02-15"] * 500, 0.3, every="month")["rows"].tolist()
         [500, 500]
         """
-        return over_time.period_table(self._sample, period, self._cut(threshold), every, data)
+        history = History.of(self._sample, period, every, data, baseline)
+        return period_table(history, self._sample, self._cut(threshold))
 
     def disparity(
         self,

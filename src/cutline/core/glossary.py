@@ -44,7 +44,8 @@ period : array-like or str
 every : {"day", "week", "month", "quarter", "year"}
     The length of a period, for dates. By default it is chosen from their range.
 baseline : period or (first, last)
-    The period, or run of periods, that the others are compared with.
+    The period, or run of periods, that the others are compared with. By default, the opening
+    stretch before the first lasting change.
 grades : array-like or str
     Each row's rating grade.
 from_counts.scores : array-like or str

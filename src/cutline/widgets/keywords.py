@@ -83,6 +83,7 @@ class Columns(DataKeywords, total=False):
     holdout: Any
     period: Column
     every: Every | None
+    baseline: object
     folds: Column
     base_rate: Annotated[float | None, "Reweight the rows so that this share is positive."]
 
@@ -104,7 +105,7 @@ class CalibrationKeywords(Columns, CalibrationSettings, total=False):
 
 
 PER_EVALUATION = ("pos_label", "sample_weight", "amount", "groups", "missing", "classes", "logits")
-FIXED = (*PER_EVALUATION, "data", "segments", "holdout", "period", "every")
+FIXED = (*PER_EVALUATION, "data", "segments", "holdout", "period", "every", "baseline")
 """The keywords that say what the rows are. They have no trait."""
 
 

@@ -57,3 +57,17 @@ def test_rates_stay_exact_when_scores_are_binned(lazy, binned):
     for name in ("rows", "flag_rate", "bad_rate", "bad_rate_low"):
         np.testing.assert_allclose(in_engine[name], in_memory[name])
     np.testing.assert_allclose(in_engine["auc"], in_memory["auc"], atol=5e-3)
+
+
+@pytest.mark.parametrize("baseline", [None, ("2023-02", "2023-03")])
+def test_a_change_is_dated_as_in_memory(baseline):
+    pl = pytest.importorskip("polars")
+    y, s = cl.simulate(12_000, 0.2)
+    month = np.arange(12_000) % 12 + 1
+    frame = pl.DataFrame({"y": y, "s": (s + 0.6 * (month > 4)).round(1), "month": 202300 + month})
+    in_engine, in_memory = (
+        cl.Evaluation("y", "s", data=data).over_time("month", 0.55, baseline).to_pandas()
+        for data in (frame.lazy(), frame)
+    )
+    pd.testing.assert_frame_equal(in_engine, in_memory)
+    assert in_engine["marked"].tolist() == [False] * 4 + [True] * 8

@@ -7,9 +7,10 @@ from tests.walk import sheets
 from tests.walk.checks.verdicts import judged
 from tests.walk.printed import agrees
 from tests.walk.screen import find, text_of
-from tests.walk.truth import read_cut
+from tests.walk.truth import Series, read_cut
 
-_TEXTS = {"against", "departs_in", "lowest_grade", "highest_grade"}
+_MONTH = r"\d{4}-\d\d"
+_TEXTS = {"against", "departs_in", "change", "lowest_grade", "highest_grade"}
 """Columns of `w.tables()` that hold no figure."""
 
 
@@ -233,10 +234,10 @@ _AROUND = {
 
 
 def period_charts(screen, truth, python):
-    columns = ["approval_rate", "bad_rate", "rows", "base_rate", "gini", "psi"]
     plots = screen.find(".cl-periods [data-plot]")
     shown = sheets.periods(truth, None).get(truth.settings["selected_period"]) if plots else None
-    for plot, key in zip(plots, columns, strict=False):
+    for plot in plots:
+        key = screen.take("[data-charted]", plot)[0].get("data-charted")
         reading, *ticks = screen.take("text.cl-end", plot)
         for tick in ticks:
             tick.says("^#$", sheets.ANY)
@@ -244,15 +245,35 @@ def period_charts(screen, truth, python):
             reading.says("#", shown[key])
             if "(" in reading.text:
                 reading.says(r"\(#(?:–| to )#\)", shown[f"{key}_low"], shown[f"{key}_high"])
-    for piece in screen.take("[data-verdict=periods]"):
-        piece.strike(r"marked only above (0\.025|0\.05|0\.1)\b")
-        counts = range(len(truth.parts("day")) + 1)
-        if not truth.is_file:
-            marks = python["tables"]["Over time"]["departs_in"]
-            piece.require(("Changed" in piece.text) == any(marks), f"the marks are {marks}")
-            counts = [sum(mark in own for own in marks) for mark in ("psi", "base_rate", "gini")]
-        while counted := piece.numbers("# months"):
-            piece.require(counted[0] in counts, f"the marks come to {counts}")
+    for piece in screen.take("[data-key=periods]"):
+        piece.strike(r"only above (0\.025|0\.05|0\.1)\b")
+        named = piece.strike(f"baseline, ({_MONTH})(?: to ({_MONTH}))?")
+        given = truth.book.keywords["baseline"]
+        piece.require(not named or (named[0], named[1] or named[0]) == given, f"it is {given}")
+    findings = screen.take("[data-over-time]")
+    if plots and not truth.is_file:
+        marks = python["tables"]["Over time"]["marked"]
+        screen.require(bool(findings) == any(marks), f"the marks are {marks}")
+    for piece in findings:
+        _finding(piece, truth)
+
+
+def _finding(piece, truth):
+    """Its figures must be those of the months that it names, and of the baseline."""
+    named = piece.strike(f"(Since|From|In) ({_MONTH})(?: to ({_MONTH}))?")
+    latest = piece.strike(f" in ({_MONTH}) to ({_MONTH})")
+    span = latest or (named[1], named[2] or ("9999" if named[0] == "Since" else named[1]))
+    members = truth.in_months(*span), truth.in_months(*truth.book.keywords["baseline"])
+    if piece.get("data-over-time") == "psi":
+        return piece.says("PSI of #", truth.psi_against_baseline(members[0]))
+    now, before = (
+        Series(truth, truth.rows.where(own))["base_rate"]
+        if piece.get("data-over-time") == "base_rate"
+        else sheets.Between(-1, 1)
+        for own in members
+    )
+    piece.says("(?:from|usual) #", before)
+    return piece.says("#", now)
 
 
 CHECKS = [on_page, period_charts]

@@ -7,19 +7,20 @@ import { reading } from "../../controls/reading";
 import type { Column, PeriodsPart } from "../../host/schema";
 import type { Unit } from "../../plot/format";
 import { capitalized, range, show } from "../../plot/format";
+import { stretch } from "../../sentences/history";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
 import { useHost } from "../../state/host";
 import { useTable } from "../../state/tables";
 import { Table } from "../tables/Table";
 import { lineOf, PeriodChart } from "./PeriodChart";
+import { PeriodFindings } from "./PeriodFindings";
 import type { Period, Track } from "./periods";
 import { usePeriods } from "./periods";
 
 type Figure = [key: string, track: Track];
 
 const USUAL_PSI_LIMIT = 0.1;
-const MOST_NAMED = 3;
 
 /** Room for a figure in all but the tiniest periods, whose noise would flatten the others. */
 function spread(values: Float64Array, sizes: Float64Array, periods: Period[], mark: string) {
@@ -29,29 +30,27 @@ function spread(values: Float64Array, sizes: Float64Array, periods: Period[], ma
   return [Math.min(low, 0) * 1.2, high * 1.2];
 }
 
-function Findings({ periods, part, rows }: { periods: Period[]; part: PeriodsPart; rows: string }) {
-  const { unit, psi_limit: limit } = part;
-  const found = Object.entries(part.marks).flatMap(([mark, what]) => {
-    const names = periods.flatMap(({ marks, series }) => (marks.includes(mark) ? series.name : []));
-    const many = `${names.length} ${unit}s, most recently ${names[names.length - 1]}`;
-    return names.length ? `${what} in ${names.length > MOST_NAMED ? many : names.join(", ")}` : [];
-  });
+/** The next of 1, 2, 5, 10 and so on, so that a drag seldom changes a scale. */
+function roundedUp(size: number) {
+  const power = 10 ** Math.floor(Math.log10(size));
+  return size && power * ([1, 2, 5].find((times) => times * power >= size) ?? 10);
+}
+
+function Key({ periods, part, waits }: { periods: Period[]; part: PeriodsPart; waits: boolean }) {
+  const { rows } = useData().words;
+  const { unit, psi_limit: limit, baseline } = part;
   const ringed = periods.some(
     (p) => p.place !== null && (p.row.values.psi as number) > limit && !p.marks.includes("psi"),
   );
   const unplaced = periods.find(({ place }) => place === null);
+  const isWhole = periods.every(({ place, isBaseline }) => isBaseline || place === null);
   return (
-    <p class="cl-caption" data-verdict="periods">
-      {found.length ? (
-        <>
-          <span class="cl-warning">◆</span> <b>Changed by more than chance:</b> {found.join("; ")}.
-        </>
-      ) : (
-        <b>No {unit} stands out from the rest.</b>
-      )}{" "}
-      Shading gives 95% intervals. PSI compares a {unit}’s scores with those of all {rows}, and is
-      marked only above {limit}.
-      {ringed && ` ○ is above it, but within chance of the usual ${unit}s.`}
+    <p class="cl-caption" data-key="periods">
+      PSI compares a {unit}’s scores with those of{" "}
+      {isWhole ? `all ${unit}s` : `the baseline, ${stretch(...baseline)}`}, and a change counts only
+      above {limit}.{ringed && " ○ is above it, but not a clear change."}
+      {part.findings.length > 0 && " ◆ marks a change."} Shading along a line gives 95% intervals.
+      {waits && ` Pale bars are ${rows} with no outcome.`}
       {unplaced &&
         ` ${capitalized(rows)} with no ${unit}, not charted: ${show(unplaced.row.values.rows as number, "count")}.`}
     </p>
@@ -59,7 +58,7 @@ function Findings({ periods, part, rows }: { periods: Period[]; part: PeriodsPar
 }
 
 export function OverTime() {
-  const { scene, words } = useData();
+  const { scene } = useData();
   const part = scene.parts.periods as PeriodsPart;
   const { traits, set } = useHost();
   const { pending } = useDecision();
@@ -73,10 +72,10 @@ export function OverTime() {
   const select = (period?: Period) =>
     set({ selected_period: period && period !== selected ? period.series.name : null });
 
-  const [approval, bad] = ["approval_rate", "bad_rate"].map((key): Figure => [key, rate(key)]);
+  const foundIn = (measure: string) => part.findings.filter((own) => own.measure === measure);
   const [volume, base, ranking, stability] = Object.entries({ rows, base_rate, gini, psi });
 
-  const [choice, findings, tops] = useMemo(
+  const [choice, findings, key, tops] = useMemo(
     () => [
       <Select
         label="Period to overlay"
@@ -87,7 +86,8 @@ export function OverTime() {
         value={selected?.series.name ?? ""}
         onChoose={(name) => set({ selected_period: name || null })}
       />,
-      <Findings periods={periods} part={part} rows={words.rows} />,
+      <PeriodFindings part={part} />,
+      <Key periods={periods} part={part} waits={rows[0].some((all, i) => all > labelled[i])} />,
       {
         rows: extent(rows[0].filter((_, i) => periods[i].place !== null))[1] ?? 1,
         base: spread(base_rate[0], labelled, periods, "base_rate")[1] || 1,
@@ -95,7 +95,7 @@ export function OverTime() {
         psi: spread(psi[0], rows[0], periods, "psi")[1],
       },
     ],
-    [base_rate, selected],
+    [base_rate, selected, part],
   );
   function chart([key, [, low, high]]: Figure, top: number, bottom = 0) {
     const column = table.view.columns.find((each) => each.key === key) as Column;
@@ -104,6 +104,7 @@ export function OverTime() {
     const [from, to] = [low?.[i] as number, high?.[i] as number];
     const within = from <= to && !value?.doubt ? ` (${range(from, to, kind)})` : "";
     return {
+      column: key,
       title,
       unit: kind,
       domain: [bottom, top] as [number, number],
@@ -117,9 +118,26 @@ export function OverTime() {
       onSelect: select,
     };
   }
+  function moving(name: string) {
+    const track = rate(name);
+    const isCharted = (value: number, i: number) =>
+      Number.isFinite(value) && periods[i].place !== null;
+    const [least = 0, most = 0] = extent(track[0].filter(isCharted));
+    const steady: Record<string, number> = { approval_rate: 1, bad_rate: tops.base };
+    const bottom = least < 0 ? -roundedUp(-least) : 0;
+    const top = steady[name] ?? (roundedUp(Math.max(most, 0)) || (bottom ? 0 : 1));
+    return (
+      <PeriodChart
+        key={name}
+        {...chart([name, track], top, bottom)}
+        moving={(draw) => lineOf(draw, track, "cl-moving")}
+      />
+    );
+  }
 
   return (
     <>
+      {findings}
       <div class="cl-row cl-wrap cl-table-tools">
         {choice}
         <Toggle label="Table" on={asTable} onToggle={setAsTable} />
@@ -137,11 +155,7 @@ export function OverTime() {
         />
       ) : (
         <div class="cl-periods">
-          <PeriodChart
-            {...chart(approval, 1)}
-            moving={(draw) => lineOf(draw, approval[1], "cl-moving")}
-          />
-          <PeriodChart {...chart(bad, tops.base)} moving={(d) => lineOf(d, bad[1], "cl-moving")} />
+          {part.charts.map(moving)}
           <PeriodChart
             {...chart(volume, tops.rows)}
             fixed={(draw) => (
@@ -153,25 +167,26 @@ export function OverTime() {
           />
           <PeriodChart
             {...chart(base, tops.base)}
-            fixed={(draw) => lineOf(draw, base_rate, "cl-main", "base_rate")}
+            fixed={(draw) => lineOf(draw, base_rate, "cl-main", foundIn("base_rate"))}
           />
           <PeriodChart
             {...chart(ranking, Math.min(tops.gini[1], 1) || 1, tops.gini[0])}
-            fixed={(draw) => lineOf(draw, gini, "cl-main", "gini")}
+            fixed={(draw) => lineOf(draw, gini, "cl-main", foundIn("gini"))}
           />
           <PeriodChart
             {...chart(stability, Math.max(tops.psi, 1.2 * USUAL_PSI_LIMIT))}
+            namesBaseline
             fixed={(draw, { x, y }) => (
               <>
                 <path class="cl-line cl-chance" d={`M${x.start},${y(limit)}H${x.end}`} />
-                {lineOf(draw, psi, "cl-main", "psi")}
+                {lineOf(draw, psi, "cl-main", foundIn("psi"))}
                 <path class="cl-period-rings" d={draw.rings(psi[0], "psi", limit)} />
               </>
             )}
           />
         </div>
       )}
-      {findings}
+      {key}
     </>
   );
 }

@@ -1,8 +1,9 @@
 /** One figure along the periods. However many there are, it is a handful of paths. */
 
-import { least, max, range as upTo } from "d3-array";
+import { extent, least, max, range as upTo } from "d3-array";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Finding, Level } from "../../host/schema";
 import type { Unit } from "../../plot/format";
 import { shortened, tickLabel } from "../../plot/format";
 import type { Frame } from "../../plot/frame";
@@ -22,6 +23,7 @@ export function pen({ x, y }: Frame, periods: Period[]) {
     `${(x(periods[i].place as number) + shift).toFixed(1)},${y(value).toFixed(1)}`;
   const defined = (values: Float64Array) =>
     upTo(periods.length).filter((i) => periods[i].place !== null && !Number.isNaN(values[i]));
+  const indexOf = (name: string) => periods.findIndex(({ row }) => row.name === name);
   const isOff = (value: number) => value > top + 1e-9 || value < bottom - 1e-9;
   const each = (values: Float64Array, draw: (i: number) => string) =>
     defined(values).map(draw).join("");
@@ -46,6 +48,9 @@ export function pen({ x, y }: Frame, periods: Period[]) {
       const floor = (i: number) => y(low ? low[i] : 0).toFixed(1);
       return each(high, (i) => `M${at(i, high[i], -width / 2)}h${width}V${floor(i)}h${-width}Z`);
     },
+    /** A level line over the periods from one to another. */
+    level: ({ first, last, value }: Level) =>
+      `M${at(indexOf(first), value, -step / 2)}L${at(indexOf(last), value, step / 2)}`,
     /** A ring for each value that is over the limit and yet has no mark. */
     rings: (values: Float64Array, name: string, limit: number) =>
       each(values, (i) =>
@@ -53,28 +58,39 @@ export function pen({ x, y }: Frame, periods: Period[]) {
           ? `M${at(i, values[i], -2.5)}a2.5,2.5 0 1 1 0,0.01Z`
           : "",
       ),
-    marks: (values: Float64Array, name: string) =>
+    marks: (values: Float64Array, { measure, since, now }: Finding) =>
       each(values, (i) =>
-        periods[i].marks.includes(name) ? `M${at(i, values[i], -4)}l4,4l4,-4l-4,-4Z` : "",
+        i >= indexOf(since) && i <= indexOf(now.last) && periods[i].marks.includes(measure)
+          ? `M${at(i, values[i], -4)}l4,4l4,-4l-4,-4Z`
+          : "",
       ),
   };
 }
 
 export type Pen = ReturnType<typeof pen>;
 
-/** A line in its intervals. Those of the `marked` test's periods that depart get a diamond. */
-export function lineOf(draw: Pen, [values, low, high]: Track, look: string, marked?: string) {
+/** A line in its intervals. Periods that depart get a diamond, and a step shows its two levels. */
+export function lineOf(draw: Pen, [values, low, high]: Track, look: string, found: Finding[] = []) {
+  const steps = found.filter(({ kind, measure }) => kind === "step" && measure !== "psi");
+  const levels = new Set(steps.flatMap(({ before, now }) => [before, now].map(draw.level)));
   return (
     <g class={look}>
       {low && high && <path class="cl-period-band" d={draw.boxes(low, high)} />}
       <path class="cl-line" d={draw.line(values)} />
       <path class="cl-period-bars" d={draw.beyond(values)} />
-      {marked && <path class="cl-period-marks" d={draw.marks(values, marked)} />}
+      {levels.size > 0 && <path class="cl-period-level" d={[...levels].join("")} />}
+      {found.map((own) => (
+        <path
+          class={`cl-period-marks cl-${own.verdict ?? "neither"}`}
+          d={draw.marks(values, own)}
+        />
+      ))}
     </g>
   );
 }
 
 interface Props {
+  column: string;
   title: string;
   unit: Unit;
   domain: [low: number, high: number];
@@ -82,6 +98,8 @@ interface Props {
   /** The period that is pointed at or selected, and its figure in ever fewer words. */
   shown?: Period;
   readings?: string[];
+  /** Whether it has room to say what the tinted stretch is. */
+  namesBaseline?: boolean;
   /** What stays still during a drag, drawn again only when `fixedFor` changes. */
   fixed?(draw: Pen, frame: Frame): ComponentChildren;
   fixedFor: unknown;
@@ -112,8 +130,23 @@ export function PeriodChart(props: Props) {
       return { pixel, centre, name: names[i], full: placed[i].series.name };
     });
     const ticks = y.ticks(34);
+    const [from = 0, to = 0] = extent(placed, (p) => (p.isBaseline ? p.place : null));
+    const [left, right] = [x(from - 0.5), x(to + 0.5)];
     return (
       <>
+        {placed.some(({ isBaseline }) => !isBaseline) && (
+          <>
+            <path
+              class="cl-period-baseline"
+              d={`M${left},${y.start}V${y.end}H${right}V${y.start}Z`}
+            />
+            {props.namesBaseline && (
+              <text x={Math.min(left + 4, x.end - 50)} y={y.end + 13}>
+                baseline
+              </text>
+            )}
+          </>
+        )}
         <path class="cl-grid" d={ticks.map((t) => `M${x.start},${y(t)}H${x.end}`).join("")} />
         <path
           class="cl-baseline"
@@ -142,8 +175,8 @@ export function PeriodChart(props: Props) {
 
   return (
     <Plot frame={frame} label={`${title} over time`} kind="still">
-      <text class="cl-strong" x={0} y={12}>
-        {title}
+      <text class="cl-strong" x={0} y={12} data-full={title} data-charted={props.column}>
+        {shortened(title, Math.floor(x.end / 6.6))}
       </text>
       <text class="cl-end" x={x.end} y={12}>
         {readings?.find((text) => 7.4 * title.length + 6.3 * text.length < x.end)}

@@ -11,6 +11,7 @@ export interface Period {
   /** On the time axis. Null for the rows that have no period. */
   place: number | null;
   marks: string[];
+  isBaseline: boolean;
 }
 
 /** A figure in each period, with its interval if it has one. */
@@ -23,7 +24,9 @@ export function usePeriods({ view, rows, seriesOf, scopeOf }: FilledTable) {
       rows.flatMap((row): Period | [] => {
         const [series, place] = [seriesOf(row), row.values.place as number | undefined];
         const marks = row.texts.departs_in?.split(", ").filter(Boolean) ?? [];
-        return series ? { row, series, place: place ?? null, marks } : [];
+        return series
+          ? { row, series, place: place ?? null, marks, isBaseline: !!row.values.baseline }
+          : [];
       }),
     [rows],
   );

@@ -5,6 +5,7 @@ import { CutoffTable } from "../../panels/decision/CutoffTable";
 import { Verdict } from "../../panels/decision/VerdictLine";
 import { capitalized, roughly, show } from "../../plot/format";
 import { changeInWords } from "../../sentences/change";
+import { findingInWords } from "../../sentences/history";
 import { useSentence } from "../../sentences/rule";
 import { useCurrent } from "../../state/current";
 import { useData } from "../../state/data";
@@ -21,6 +22,7 @@ export function Proposal({ title }: { title: string }) {
   const { currency, base_rate, step } = useHost().traits;
   const [{ rule, outcome }, today, read] = [useSentence(), useCurrent(), useReading()];
   const verdict = useVerdict();
+  const changes = scene.parts.periods;
   const profit = now.figure("profit");
   const expected = scene.is_most_profitable ? scene.parts.outlook?.expected_profit : null;
   const score = scene.models.length > 1 ? main.name : scene.column;
@@ -81,6 +83,15 @@ export function Proposal({ title }: { title: string }) {
               </dd>
               <dt>Against today</dt>
               <dd>{capitalized(changeInWords(data, now, today, currency))}</dd>
+            </>
+          )}
+          {changes && changes.findings.length > 0 && (
+            <>
+              <dt>Over time</dt>
+              <dd data-over-time={changes.findings[0].measure}>
+                {findingInWords(changes.findings[0], changes.unit)} The figures above are of all{" "}
+                {changes.unit}s together.
+              </dd>
             </>
           )}
         </dl>

@@ -7,8 +7,8 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 import cutline as cl
-from cutline.core.ranking.departures import departing, effective_counts
-from cutline.core.ranking.over_time import History
+from cutline.core.history.departures import PeriodCounts, against_rest, effective_counts
+from cutline.core.history.over_time import History
 from cutline.core.sample import sample_of
 
 
@@ -31,15 +31,20 @@ def test_figures_equal_pandas_and_scipy(seed):
     ev = cl.Evaluation(
         "bad", "score", data=frame, sample_weight="weight" if weighted else None, **options
     )
-    table = ev.over_time("on", 0.5).to_pandas().set_index("period")
+    baseline = ("2023-12", "2024-04") if seed % 3 else ("2023-11", "2024-08")
+    table = ev.over_time("on", 0.5, baseline).to_pandas().set_index("period")
     months = frame["on"].dt.strftime("%Y-%m")
     assert list(table.index) == list(pd.period_range("2023-11", "2024-08", freq="M").astype(str))
     assert table.loc["2024-02", "rows"] == 0
-    assert table.loc["2024-02", "flag_rate":"psi"].isna().all()
+    assert table["baseline"].tolist() == table.index.to_series().between(*baseline).tolist()
+    assert table.loc["2024-02", "flagged":"psi"].isna().all()
 
     frame["flagged"] = (frame["score"] >= 0.5) == upward
-    frame["band"] = np.digitize(frame["score"], np.sort(ev.gains_table()["lower"])[1:])
-    usual = frame.groupby("band")["weight"].sum() / frame["weight"].sum()
+    within = months.between(*baseline)
+    every_row = frame[within].fillna({"bad": 0})
+    reference = cl.Evaluation("bad", "score", data=every_row, sample_weight="weight", **options)
+    frame["band"] = np.digitize(frame["score"], np.sort(reference.gains_table()["lower"])[1:])
+    usual = frame[within].groupby("band")["weight"].sum()
     for month, rows in frame.groupby(months):
         found, known = table.loc[month], rows.dropna()
         passed = known[~known["flagged"]]
@@ -89,12 +94,10 @@ def test_a_table_of_counts_splits_as_its_rows_do():
     pd.testing.assert_frame_equal(*by_month)
 
 
-def test_a_row_departs_exactly_when_scipys_test_says_so():
-    table = np.array([[30.0, 270], [28, 272], [33, 267], [55, 245]])
-    rest = table[:3].sum(axis=0)
-    p = stats.chi2_contingency([table[3], rest], lambda_="log-likelihood").pvalue
-    assert departing(table, 4 * p * 1.001).tolist() == [False, False, False, True]
-    assert not departing(table, 4 * p * 0.999).any()
+def test_the_statistic_is_scipys():
+    table = np.array([[91.0, 809], [55, 245]])
+    expected = stats.chi2_contingency(table, lambda_="log-likelihood").statistic
+    assert against_rest(table, table.sum(axis=0)) == pytest.approx([expected] * 2)
 
 
 def test_weights_by_class_count_as_the_rows_behind_them():
@@ -110,7 +113,7 @@ def false_alarms(runs, sizes, base_rate, weigh):
     def is_marked():
         y = rng.random(len(period)) < base_rate
         ev = cl.Evaluation(y, rng.normal(size=len(y)) + 1.3 * y, sample_weight=weigh(rng, y))
-        return any(marks.any() for marks in History.of(sample_of(ev), period).marks.values())
+        return any(History.of(sample_of(ev), period).marks())
 
     return sum(is_marked() for _ in range(runs))
 
@@ -144,6 +147,7 @@ def test_a_drift_marks_the_periods_that_moved_and_no_others(drift):
     table = cl.Evaluation(y, score).over_time(period, 0.5)
     assert [drift in names for names in table["departs_in"]] == [False] * 18 + [True] * 6
     assert table["marked"].tolist() == [False] * 18 + [True] * 6
+    assert table["baseline"].tolist() == [True] * 18 + [False] * 6
 
 
 def test_scores_that_always_wander_are_marked_only_where_they_move_far():
@@ -153,12 +157,125 @@ def test_scores_that_always_wander_are_marked_only_where_they_move_far():
     ev = cl.Evaluation(rng.random(len(period)) < 0.2, rng.normal(means[period]))
     history = History.of(sample_of(ev), period)
     assert history.psi_limit == 0.1
-    assert np.flatnonzero(history.marks["psi"]).tolist() == [7]
+    assert history.marks() == [{"psi": "odd"} if place == 7 else {} for place in range(20)]
 
 
 def test_a_lasting_shift_is_found_though_it_fills_half_the_history():
     rng, period = np.random.default_rng(2), np.repeat(np.arange(12), 5_000)
     ev = cl.Evaluation(rng.random(len(period)) < 0.2, rng.normal(0.45 * (period > 5)))
     history = History.of(sample_of(ev), period)
-    assert history.marks["psi"].sum() == 6
-    assert history.psi_limit < history.psi[history.marks["psi"]].min() < 0.1
+    assert history.marks() == [{}] * 6 + [{"psi": "step"}] * 6
+    assert history.psi[6:] == pytest.approx([0.45**2] * 6, rel=0.2)
+
+
+MONTH = np.arange(24)
+NAMES = pd.period_range("2023-01", periods=24, freq="M").astype(str).to_numpy()
+
+
+def departures_in(rng, rates, rows, baseline=None):
+    """Of the base rate alone, at its third of the false alarms."""
+    bad = rng.binomial(rows, rates)
+    return PeriodCounts(np.c_[bad, rows - bad] * 1.0, 0.05 / 3).departures(baseline)
+
+
+def applicants(rng, shifts, rows):
+    """A table of counts in 12 grades. A shift of 0.48 takes the base rate from 8.3% to 12.6%."""
+    grades = np.linspace(-5.55, -0.05, 12)
+    shares = stats.norm.pdf(grades, -2.84 + shifts[:, None], 1.1)
+    counts = rng.multinomial(rows, shares / shares.sum(axis=1, keepdims=True)).ravel()
+    scores = np.tile(grades, len(shifts))
+    bad = rng.binomial(counts, 1 / (1 + np.exp(-scores)))
+    return cl.Evaluation.from_counts(scores, bad, counts - bad), np.repeat(NAMES, 12)
+
+
+@pytest.mark.parametrize("runs", [20, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("start", [1, 2, 8, 12, 20, 23])
+def test_riskier_applicants_are_dated_to_within_a_period(start, runs):
+    rng = np.random.default_rng(start)
+
+    def is_dated():
+        ev, month = applicants(rng, 0.48 * (start <= MONTH), 500)
+        marked = np.flatnonzero(list(map(bool, History.of(sample_of(ev), month).marks())))
+        return len(marked) > 0 and abs(marked[0] - start) <= 1
+
+    assert sum(is_dated() for _ in range(runs)) >= 0.9 * runs
+
+
+@pytest.mark.parametrize("start", [2, 8, 12, 22])
+def test_a_step_in_the_base_rate_alone_is_dated_to_within_a_period(start):
+    rng, rates = np.random.default_rng(start), np.where(start <= MONTH, 0.126, 0.083)
+    histories = [departures_in(rng, rates, 1_000) for _ in range(150)]
+    starts = np.array([min((own.periods[0] for own in found), default=99) for found in histories])
+    assert np.mean(abs(starts - start) <= 1) >= 0.9
+
+
+@pytest.mark.parametrize("baseline", [None, MONTH[:1], MONTH[:6], MONTH[10:14]])
+def test_steady_counts_keep_their_level_against_any_baseline(baseline):
+    rng = np.random.default_rng(0)
+    marked = sum(bool(departures_in(rng, np.full(24, 0.083), 1_000, baseline)) for _ in range(300))
+    assert marked <= stats.binom.ppf(0.95, 300, 0.05 / 3)
+
+
+@pytest.mark.parametrize(
+    ("kind", "rise"),
+    [
+        ("step", 0.043 * (MONTH >= 8)),
+        ("step", 0.043 * ((MONTH >= 9) & (MONTH < 14))),
+        ("drift", 0.043 * MONTH / 23),
+        ("drift", 0.004 * np.maximum(MONTH - 8, 0)),
+        ("odd", 0.043 * (MONTH == 0)),
+        ("odd", 0.043 * (MONTH == 10)),
+    ],
+)
+def test_steps_drifts_and_odd_months_are_told_apart(kind, rise):
+    rng = np.random.default_rng(0)
+    kinds = [[own.kind for own in departures_in(rng, 0.083 + rise, 3_000)] for _ in range(50)]
+    assert kinds.count([kind]) >= 45
+
+
+@pytest.mark.parametrize(
+    ("baseline", "first", "last"),
+    [
+        (None, 0, 7),
+        ("2023-02", 1, 1),
+        (202302, 1, 1),
+        (pd.Timestamp("2023-02-14"), 1, 1),
+        (pd.Period("2023Q2"), 3, 5),
+        (["2023-Q1", "2023-05"], 0, 4),
+        (2024, 12, 23),
+        (("2023-10", "2024-02"), 9, 13),
+    ],
+)
+def test_the_periods_that_are_unlike_the_baseline_are_marked(baseline, first, last):
+    ev, month = applicants(np.random.default_rng(0), 0.48 * (MONTH >= 8), 5_000)
+    table = ev.over_time(month, -2, baseline=baseline)
+    assert np.flatnonzero(table["baseline"]).tolist() == list(range(first, last + 1))
+    unlike = (MONTH >= 8) != (first >= 8)
+    assert table["marked"].tolist() == unlike.tolist() == (table["psi"] > 0.1).tolist()
+    assert set(table["change"][unlike]) == {"step, step"}
+
+
+@pytest.mark.parametrize(
+    ("baseline", "message"),
+    [
+        ("2022-12", "none of the periods. They run from '2023-11' to '2024-08'"),
+        ("soon", "none of the periods"),
+        (("2024-03", "2024-01"), "'2024-03' comes after '2024-01'"),
+        (["2023-11", "2023-12", "2024-01"], "has 3 values"),
+        ("2024-02", "has no rows"),
+    ],
+)
+def test_a_baseline_that_names_no_rows_is_refused(baseline, message):
+    with pytest.raises(ValueError, match=message):
+        cl.Evaluation("bad", "score", data=loans(0).dropna()).over_time("on", 0.5, baseline)
+
+
+def test_groups_that_stay_for_half_a_year_make_no_step():
+    rng, marked = np.random.default_rng(0), 0
+    group = np.repeat(np.arange(600), 6)
+    month = group % 2 * 6 + np.tile(np.arange(6), 600)
+    for _ in range(30):
+        y = rng.random(600) < 0.3
+        ev = cl.Evaluation(y[group], (rng.normal(size=600) + y)[group], groups=group)
+        marked += any(History.of(sample_of(ev), month).marks())
+    assert marked <= 3

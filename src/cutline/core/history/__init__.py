@@ -1,0 +1,1 @@
+"""A sample period by period: its baseline, and when and how it changed."""
