@@ -111,8 +111,10 @@ def test_a_model_keeps_its_name_and_rows_with_no_outcome_are_not_passed_over(exp
     root = export(w)
     expect(root.locator("[data-expectations]")).to_contain_text("pd_logit at 0.5.")
     assert w.tables()["Swaps"]["rows"][0] > 0
-    expect(root.locator("[data-swap=pd_logit]")).to_contain_text("0 rows with an outcome")
     expect(root.locator("[data-table=Swaps] thead")).to_contain_text("profit, where known")
+    expect(root.locator("[data-swap]")).to_have_count(0)
+    w.current = None
+    expect(export(w).locator("[data-swap=pd_gbm]")).to_contain_text("rows with an outcome")
 
 
 def test_the_sql_says_which_name_is_a_stand_in(export):

@@ -68,7 +68,8 @@ function Comparison({ rival }: { rival: SeriesInfo }) {
           {pValue(contrast.p_value)}, {contrast.test} test.
         </p>
       )}
-      <SwapSets rival={rival} />
+      {/* "Against today" lists every move from the model that is running. */}
+      {current?.model !== name && <SwapSets rival={rival} />}
     </div>
   );
 }
