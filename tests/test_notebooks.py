@@ -47,6 +47,14 @@ CHECKS = {
         """,
         "save": "assert policy == digits.policy and 0.97 < right < 0.99",
     },
+    "few-labels": {
+        "check": """
+            estimated, true, alone = compared["recall"]
+            assert (ev.rows, ev.estimated) == (400, True)
+            assert compared["precision"][1] >= 0.4
+            assert abs(estimated - true) < abs(alone - true) / 2
+        """,
+    },
     "monitoring": {
         "steady": "assert not calm.tables()['Over time']['marked'].any()",
         "table": """

@@ -186,7 +186,9 @@ def new_evaluations(monkeypatch):
     data = loans(400)
     data["grade"] = data["pd"].rank().floordiv(150).astype("category")
     data["grade"] = data["grade"].cat.rename_categories(list("CBA")).cat.as_ordered()
-    data["known"] = data["bad"].mask(data["pd"] > 0.7)
+    data["known"] = data["bad"].mask(data.index % 5 == 0)
+    uneven = data["known"].mask(data["pd"] > 0.5)
+    yield cl.Evaluation(uneven, "pd", data=data, missing="keep_unlabelled")
     priced = {"sample_weight": "weight", "amount": "amount", "payoff_per_amount": {"fn": -1}}
     monkeypatch.setattr(binning, "EXACT_UP_TO", 10)
     monkeypatch.setattr(binning, "ERROR_BOUND", 1)

@@ -153,7 +153,7 @@ def test_grades_keep_their_names_and_a_holdout_is_matched_by_them(Widget, tmp_pa
 
 def test_unlabelled_rows_count_in_volumes_and_segments_keep_their_order(Widget, loans, tmp_path):
     p, order = loans["pd_logit"], ["low", "mid", "high"]
-    y = np.where((p > 0.6) | (np.arange(1_000) % 5 == 0), np.nan, loans["bad"])
+    y = np.where(np.arange(1_000) % 5 == 0, np.nan, loans["bad"])
     risk = pd.cut(p, [0, 0.2, 0.6, 1], labels=order)
     w = Widget(y, p, missing="keep_unlabelled", segments=risk, threshold=0.3)
     assert w.point.approval_rate == (p < 0.3).mean()

@@ -2,6 +2,8 @@
 import type { Scope, Tree } from "./scope";
 
 export type Cell = "tp" | "fn" | "fp" | "tn" | "review_pos" | "review_neg";
+/** A zone's rows that have no outcome. */
+export type Unlabelled = `${"flagged" | "reviewed" | "approved"}_unlabelled`;
 export const CELLS: Cell[] = ["tp", "fn", "fp", "tn"];
 export const REVIEW_CELLS: Cell[] = ["review_pos", "review_neg"];
 
@@ -39,7 +41,7 @@ export function unfold(tree: Tree, scope: Scope): Tree {
 
 export function cellsUsed(tree: Tree, scope: Scope): Cell[] {
   if (Array.isArray(tree)) return tree.slice(1).flatMap((operand) => cellsUsed(operand, scope));
-  if (typeof tree !== "string" || tree.includes("unlabelled")) return [];
+  if (typeof tree !== "string" || /labelled|unknown/.test(tree)) return [];
   const cell = cellOf(tree);
   return cell ? [cell] : cellsUsed(unfold(tree, scope), scope);
 }

@@ -29,6 +29,9 @@ export interface Scene {
   can_flip: boolean;
   dropped: number;
   unlabelled: number;
+  estimated: boolean;
+  unknown: number;
+  outcomes_note: string;
   weighted: boolean;
   groups: number | null;
   has_amounts: boolean;
@@ -122,7 +125,8 @@ export interface Phrase {
   before: string;
   value: string | null;
   after: string;
-  needs: string | null;
+  needs: Tree | null;
+  unit: "percent" | "count";
 }
 
 export interface CodeSlot {
@@ -158,6 +162,7 @@ export interface View {
   needs: "payoffs" | "probabilities" | null;
   listed: boolean;
   panel: "curve" | "lines" | "gap" | "profit" | "gains" | "pairs" | "reliability";
+  of_known_rows: boolean;
 }
 
 export interface Line {

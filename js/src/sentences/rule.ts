@@ -1,6 +1,6 @@
 /** The decision in words: Python's phrases, filled in. */
 import { reading } from "../controls/reading";
-import type { Cell } from "../formulas/printer";
+import type { Cell, Unlabelled } from "../formulas/printer";
 import type { Scope } from "../formulas/scope";
 import type { Phrase, Scene, Words } from "../host/schema";
 import type { Cuts } from "../host/settings";
@@ -46,14 +46,17 @@ export function sentenceFor(
 ) {
   const form = cuts.review_threshold === null ? scene.plain : scene.reviewing;
   const named = (cut: number) => cutName(cut, scene.grades);
-  const value = (name: string) =>
+  const value = (name: string, unit: Phrase["unit"]) =>
     name in cuts
       ? named(cuts[name as CutName] as number)
-      : reading(now.figure(name), "percent", pending);
+      : reading(now.figure(name), unit, pending);
   const fill = (phrases: Phrase[]) =>
     phrases
       .filter(({ needs }) => !needs || now.number(needs) !== 0)
-      .map((phrase) => phrase.before + (phrase.value ? value(phrase.value) : "") + phrase.after)
+      .map(
+        (phrase) =>
+          phrase.before + (phrase.value ? value(phrase.value, phrase.unit) : "") + phrase.after,
+      )
       .join("");
   const phrases = isBySegment(cuts) ? form.rule_by_segment : form.rule;
   const inRule = phrases.flatMap(({ value }) => (value ? (cuts[value as CutName] as number) : []));
@@ -70,8 +73,8 @@ export function useSentence() {
   return sentenceFor(useData().scene, cuts, now, useRepair(), pending);
 }
 
-export const actionOf = (words: Words, cell: Cell) =>
-  cell.startsWith("review") ? words.review : cell.endsWith("p") ? words.flag : words.let_pass;
+export const actionOf = (words: Words, cell: Cell | Unlabelled) =>
+  cell.startsWith("review") ? words.review : /p$|^flagged/.test(cell) ? words.flag : words.let_pass;
 
 /** Such as "bad approved". */
 export const outcomeName = (words: Words, cell: Cell) =>

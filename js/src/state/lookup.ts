@@ -51,7 +51,7 @@ export function withMoved(cuts: Cuts, handle: Handle, value: number, upward: boo
 type Reach = [low: number, high: number];
 
 /** The sums that add up over groups of rows. */
-const ADDS = /^(pos|neg|unlabelled)_(?!scale)/;
+const ADDS = /^(pos|neg|unlabelled|labelled|unknown)_(?!scale)/;
 /** `scene/rivals.py` says what a rival's sums hold under these endings. */
 const [OWN, REVIEW] = [":own", ":review"];
 
@@ -138,6 +138,7 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
     // At a cut that all its pieces share, a file knows the main rows better than their pieces.
     const isShared = (side: number) =>
       series.relation === "main" &&
+      !scene.estimated && // or else its pieces may not add up to it
       first === last &&
       groups.every((both) => both[side].threshold === whole[side].threshold);
     const sources = [0, 1].map((side) => (isShared(side) ? [whole] : groups));

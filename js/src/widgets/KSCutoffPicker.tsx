@@ -7,12 +7,12 @@ import { useData } from "../state/data";
 import { useHost } from "../state/host";
 import { Layout } from "./Layout";
 export function KSCutoffPicker() {
-  const { stops, words, hasPayoff } = useData();
-  const { shows } = useHost();
+  const { main, words, hasPayoff } = useData();
+  const { shows, traits } = useHost();
   const [, view] = useViews("cutoff");
   const lending = words.subject === "passed";
   const rates = usualRates(words);
-  const halfBaseRate = Number((stops.at(0).number("base_rate") / 2).toPrecision(1));
+  const halfBaseRate = Number(((traits.base_rate ?? main.figures.base_rate) / 2).toPrecision(1));
   return (
     <Layout
       tabs={<ViewTabs group="cutoff" />}

@@ -39,6 +39,7 @@ export function Report({ children }: { children: ComponentChildren }) {
         <AsProposed>
           <Proposal title={made?.proposes ? "Proposal" : "A starting cutoff, for reference"} />
         </AsProposed>
+        {scene.outcomes_note && <p class="cl-caption">{scene.outcomes_note}</p>}
         {notes && <p class="cl-authors-notes">{notes}</p>}
       </div>
       <Section title="The cutoff">

@@ -4,10 +4,12 @@ import { useRef } from "preact/hooks";
 import { KernelNotice } from "../panels/chrome/Notices";
 import { undoByKey } from "../panels/chrome/Undo";
 import { useKeys } from "../panels/curves/handle";
+import { useData } from "../state/data";
 import { useHost } from "../state/host";
 import { CalibrationWidget } from "./CalibrationWidget";
 import { isTextBox, takeKeys, useKeptFocus } from "./focus";
 import { KSCutoffPicker } from "./KSCutoffPicker";
+import { NoOutcomes } from "./NoOutcomes";
 import { usePresenting } from "./present";
 import { ROCExplorer } from "./ROCExplorer";
 import { useIsOnDark } from "./theme";
@@ -53,7 +55,8 @@ export function Root() {
       event.stopPropagation();
   }
 
-  const Widget = WIDGETS[_kind];
+  const { scene, main } = useData();
+  const Widget = scene.unknown && !main.figures.rows ? NoOutcomes : WIDGETS[_kind];
   return (
     <>
       <div class="cl-probe" ref={probe} />

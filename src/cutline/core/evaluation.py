@@ -33,11 +33,11 @@ from .ranking.bands import CountOrEdges
 from .ranking.comparison import Comparison
 from .ranking.matching import cuts_for_flag_rates
 from .sample import Face, Sample, face_of, sample_of
-from .search import accuracy_report, expectation, search
+from .search import accuracy_report, expectation, search, to_label
 from .search.goals import Bounds
 from .signatures import documented
 from .table import Table, readable
-from .types import Column, DataKeywords, Flags, Floats, HigherIs, Missing
+from .types import Column, DataKeywords, Flags, Floats, HigherIs, Ints, Missing
 
 Cut: TypeAlias = float | str
 """A threshold: a number, or the name of a grade."""
@@ -499,6 +499,17 @@ class Evaluation(Face):
             data=data,
         )
 
+    def to_label(self, n: int, seed: int = 0) -> Ints:
+        """The positions of the `n` rows with no outcome that are most worth labelling next.
+
+        Most lie near the flagged end, and some everywhere. Fill in their outcomes, and evaluate all
+        the rows again with `missing="keep_unlabelled"`.
+
+        >>> cl.Evaluation(None, loans["pd_logit"]).to_label(100).shape
+        (100,)
+        """
+        return to_label.to_label(self._sample, n, seed)
+
     # Uncertainty
 
     @property
@@ -664,9 +675,17 @@ class Evaluation(Face):
         return self.__copy__()  # a sample never changes, and a copy keeps its frame
 
     def __repr__(self) -> str:
-        figures = {"base rate": self.base_rate, "AUC": self.auc, "Gini": self.gini, "KS": self.ks}
-        shown = ", ".join(f"{name} {readable(value)}" for name, value in figures.items())
-        return f"<Evaluation of {self.rows:,} rows: {shown}>"
+        sample, mark = self._sample, "≈" * self.estimated
+        if sample.unknown and not self.rows:
+            return f"<Evaluation of {self.unlabelled:,} rows with no outcomes yet>"
+        figures = {"base rate": sample.known.base_rate, "AUC": self.auc}
+        figures |= {"Gini": self.gini, "KS": self.ks}
+        shown = ", ".join(f"{name} {mark}{readable(value)}" for name, value in figures.items())
+        rows = f"{self.rows:,} rows"
+        if self.estimated:
+            rows = f"{self.rows + self.unlabelled - sample.unknown:,} rows, {self.rows:,} labelled"
+        unknown = f"; {sample.unknown:,} more have scores with no outcomes" * bool(sample.unknown)
+        return f"<Evaluation of {rows}: {shown}{unknown}>"
 
 
 def _other(other: Any) -> Sample:

@@ -21,6 +21,7 @@ from .inputs.labels import label_key, swap_hint
 from .inputs.rows import Rows
 from .inputs.source import Frequencies, Source
 from .inputs.stand_ins import taken_names
+from .inputs.standing_in import is_uneven, standing_in
 from .metrics.payoffs import Payoff
 from .sample import Sample
 from .types import Column, HigherIs
@@ -63,7 +64,19 @@ def read_sources(
         )
     from .lazy.frames import read_lazy  # only engines' users pay for this import
 
-    return read_lazy(y_true, models, frame, **options)
+    if y_true is None:
+        raise ValueError(
+            "Scores with no outcomes yet must be in memory. Collect the frame, or its scores."
+        )
+    sources = read_lazy(y_true, models, frame, **options)
+    if any(is_uneven(source.counts()) for source in sources):
+        raise ValueError(
+            "Outcomes are missing more at some scores than at others, and on a lazy frame the rows "
+            "that have one cannot stand for the rest. Collect the frame, or count it by score for "
+            'Evaluation.from_counts(unlabelled=). missing="drop" gives figures of the labelled '
+            "rows alone."
+        )
+    return sources
 
 
 def read_count_sample(
@@ -74,6 +87,7 @@ def read_count_sample(
     unlabelled: Column = None,
 ) -> Sample:
     lines = read_frequencies(scores, positives, negatives, data, unlabelled)
+    (lines,) = standing_in([lines])
     return Sample.of(Frequencies.of(lines), UPWARD, lines.read_as)
 
 
@@ -119,7 +133,7 @@ def are_class_columns(y_true: Column, y_score: Column, data: Any, classes: Any =
     """Whether a list of names is one model's column for each class, as opposed to rival models."""
     if _as_lazy(data) is not None:
         return classes is not None and isinstance(y_score, list | tuple)
-    if not lists_names(y_score, data):
+    if y_true is None or not lists_names(y_score, data):
         return False
     labels = resolve_many("y_true", y_true, data)
     if classes is not None or are_independent(labels) or width_of("y_true", labels) > 2:
@@ -135,7 +149,8 @@ def has_many_classes(
     y_true: Column, y_score: Column, data: Any = None, pos_label: Any = None, classes: Any = None
 ) -> bool:
     """Whether this is work for `read_class_samples`."""
-    if pos_label is not None or isinstance(y_score, Mapping) or _as_lazy(data) is not None:
+    is_one = y_true is None or pos_label is not None or isinstance(y_score, Mapping)
+    if is_one or _as_lazy(data) is not None:
         return False
     if lists_names(y_score, data) and not are_class_columns(y_true, y_score, data, classes):
         return False

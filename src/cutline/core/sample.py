@@ -14,8 +14,10 @@ from .counts.ranks import Ranks
 from .direction import Direction
 from .inputs.grades import check_same_grades, regrading
 from .inputs.labels import REST
+from .inputs.rows import Rows
 from .inputs.scoring import Scoring
-from .inputs.source import Source, regraded
+from .inputs.source import Frequencies, Source, regraded
+from .inputs.standing_in import standing_apart
 from .metrics.catalog import definitions, public_names
 from .metrics.cells import SCALES, Shape
 from .metrics.formulas import Scope, Tree
@@ -23,7 +25,12 @@ from .metrics.payoffs import NO_PAYOFFS, Payoff, Payoffs
 from .metrics.point import OperatingPoint
 from .types import Column
 
+K = TypeVar("K")
 _UNSCALED = {"pos_scale": 1.0, "neg_scale": 1.0}
+
+
+def _lines_of(source: Source) -> Rows | None:
+    return source.lines if isinstance(source, Frequencies) else source.rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +82,31 @@ class Sample:
         return self.counts.cases("pos", "neg")
 
     @property
+    def unknown(self) -> int:
+        """How many of those lie in a stretch of scores with no outcomes."""
+        tally = self.counts.unknown
+        return 0 if tally is None else round(tally.total("rows"))
+
+    @cached_property
+    def known(self) -> "Sample":
+        """The rows that AUC and the curves are of: all but the unknown ones."""
+        if not (self.unknown and self.rows):
+            return self
+        lines = _lines_of(self.source)
+        if not (lines and lines.unlabelled and lines.unlabelled.unknown is not None):
+            return replace(self, ranks=Ranks(self.counts.labelled, self.direction))
+        others = lines.unlabelled.take(np.flatnonzero(~lines.unlabelled.unknown))
+        lines = replace(lines, unlabelled=others)
+        source = lines if self.source.rows else Frequencies.of(lines)
+        return replace(self, source=source, ranks=Ranks(source.counts(), self.direction))
+
+    @property
     def base_rate(self) -> float:
         return self.target_rate or float(self.scope_at(np.inf)["base_rate"])
 
     @property
     def average_precision(self) -> float:
-        return self.ranks.average_precision(lambda sums: self.scope(sums)["precision"])
+        return self.ranks.average_precision(lambda sums: self.known.scope(sums)["precision"])
 
     @property
     def error_bound(self) -> float:
@@ -104,6 +130,9 @@ class Sample:
             has_amounts=self.counts.has_amounts,
             has_unlabelled=self.counts.unlabelled is not None,
             clustered=self.counts.has_clusters,
+            is_uneven="labelled" in self.counts.tallies,
+            estimated=self.counts.estimated and self.counts.unlabelled is not None,
+            has_unknown=self.unknown > 0,
         )
 
     @cached_property
@@ -114,7 +143,14 @@ class Sample:
         self, sums: Sums, more: Mapping[str, Tree] | None = None, reviewing: bool = False
     ) -> Scope:
         """Every metric, and `more` formulas, on sums of this sample's rows."""
-        named = definitions(self.shape._replace(reviewing=True) if reviewing else self.shape)
+        shape = self.shape._replace(reviewing=True) if reviewing else self.shape
+        if (
+            "unknown_weight_below" in sums
+            and not shape.has_unknown
+            and np.any(sums["unknown_weight"])
+        ):
+            shape = shape._replace(has_unknown=True)  # a segment's, under cutoffs by segment
+        named = definitions(shape)
         return Scope({**named, **more} if more else named, sums | self._settings)
 
     def sums_at(
@@ -170,6 +206,16 @@ class Sample:
         ranks = Ranks(source.counts(), self.direction)
         return replace(self, source=source, ranks=ranks, target_rate=None)
 
+    def parts(self, sources: Mapping[K, Source]) -> dict[K, "Sample"]:
+        """Parts that share no row, and between them hold all."""
+        each = list(sources.values())
+        lines = [own for source in each if (own := _lines_of(source))]
+        if self.counts.estimated and len(lines) == len(each):
+            each = [
+                own if self.source.rows else Frequencies.of(own) for own in standing_apart(lines)
+            ]
+        return dict(zip(sources, map(self.part, each), strict=True))
+
     def by(
         self,
         segments: Column,
@@ -177,8 +223,7 @@ class Sample:
         argument: str = "segments",
         most: int = MAX_SEGMENTS,
     ) -> dict[Any, "Sample"]:
-        parts = self.source.split(segments, data, argument, most)
-        return {name: self.part(source) for name, source in parts.items()}
+        return self.parts(self.source.split(segments, data, argument, most))
 
     def alike(self, other: "Sample", argument: str) -> "Sample":
         """Other rows on this sample's scale: their grades are matched to these by name."""
@@ -217,6 +262,14 @@ class Face:
     def rows(self) -> int:
         """How many rows count: those with no missing value and a weight above zero."""
         return self._sample.rows
+
+    @property
+    def estimated(self) -> bool:
+        """Whether outcome figures stand for rows with no outcome too.
+
+        They do where the share of rows with an outcome varies with the score.
+        """
+        return self._sample.counts.estimated
 
     @property
     def dropped(self) -> int:

@@ -70,7 +70,7 @@ def _index_fields(index: Any) -> dict[str, Any]:
 def _plain(value: Any, more: tuple[type, ...]) -> Any:
     kind = type(value)
     if kind is Counts:
-        record = value.tallies | {"weighted": value.weighted}
+        record = value.tallies | {"weighted": value.weighted, "estimated": value.estimated}
     elif kind.__module__.startswith("cutline") and _kind(kind.__name__, more) is kind:
         record = _fields(value)
     elif nw.dependencies.is_pandas_index(value):
@@ -105,7 +105,7 @@ def _revived(value: Any, more: tuple[type, ...]) -> Any:
         return pandas.Index(record["labels"], name=record["name"])
     if name == "Counts":
         if not record.pop("weighted"):
-            for tally in record.values():
+            for tally in (each for each in record.values() if isinstance(each, Tally)):
                 tally.weights = tally.rows  # one array, which joblib would make two
         return Counts(**record)
     if name == "Sample":

@@ -3,6 +3,7 @@
 import math
 
 from ..core.metrics.views import View
+from ..core.table import readable
 from ..scene.reader import Info, SceneReader
 from ..scene.wording.sentence import Phrase, cut_name, filled, percent, rule_in_words
 from ..scene.wording.words import Action, Words, capitalized
@@ -36,6 +37,9 @@ def figure_of(reader: SceneReader, view: View, series: Info) -> str:
         return ""
     name, value = _SUMMARIES[view.summary], known[view.summary]
     shown = f"≈{value:.2f}" if series["figures"]["doubt"] else f"{value:.3f}"
+    shown += " where outcomes are known" * bool(
+        series["figures"]["rows"] and reader.scene["unknown"]
+    )
     return f", {name} {shown}" if math.isfinite(value) else ""
 
 
@@ -92,7 +96,10 @@ def sentence(reader: SceneReader) -> tuple[str, str]:
     rule = rule_in_words(Words(**words | actions), reader.direction, cuts, grades)
     if scales := both_scales(reader):
         rule += f" ({scales})"
-    return rule, filled(said, lambda metric: reader.said(metric, percent))
+    counts = {phrase.value for phrase in phrases if phrase.unit == "count"}
+    return rule, filled(
+        said, lambda name: reader.said(name, readable if name in counts else percent)
+    )
 
 
 def heading(reader: SceneReader, view: View) -> tuple[str, str]:

@@ -193,6 +193,7 @@ def _overlays(
 def draw(reader: SceneReader, view: View) -> Drawing:
     if view.panel == "reliability":
         return reliability_drawing(reader, view)
+    reader = reader.for_view(view)
     x, along_scores = _x_scale(reader, view), view.x == "threshold"
 
     def through(series: Info, scope: Scope, height: Any) -> tuple[Floats, Floats]:
@@ -234,7 +235,7 @@ def draw(reader: SceneReader, view: View) -> Drawing:
 
 def places_of_stops(reader: SceneReader, view: View, drawing: Drawing) -> tuple[Floats, Floats]:
     """Where a handle stands at each stop. Where its line is undefined, it keeps to the nearest."""
-    line = drawing.lines[0]
+    line, reader = drawing.lines[0], reader.for_view(view)
     if view.panel == "reliability":
         xs = drawing.x.held(reader.stops[probability_name(reader)])
         return xs, np.interp(xs, line.x, line.y) if len(line.x) else xs

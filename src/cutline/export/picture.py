@@ -84,6 +84,8 @@ def picture_of(reader: SceneReader, drawing: Drawing, lines: tuple[str, str]) ->
         why = "Too few rows for a curve that hides each one. min_group=1 draws it."
         sheet.write(_MARGIN, 130, why, 12, FAINT)
     rows = f"{reader.main['figures']['rows']:,} rows"
+    if others := reader.scene["unlabelled"]:
+        rows += f" with an outcome and {others:,} without"
     if len(reader.scene["models"]) > 1:
         rows += f", scored by {shortened(reader.main['name'], 30)}"
     note = f"{rows}. A still picture; run the cell to drag it."

@@ -1,5 +1,7 @@
 """What a widget shows where it cannot run: GitHub, an untrusted notebook, a terminal."""
 
+import math
+
 from ..core.policy.policy import Policy
 from ..core.table import Table, readable
 from ..scene.reader import SceneReader
@@ -15,7 +17,7 @@ def summary_text(title: str, reader: SceneReader, words: Words, policy: Policy) 
     scene, doubt = reader.scene, reader.main["doubt"]
     rows, dropped = f"{reader.main['figures']['rows']:,} {words.rows}", scene["dropped"]
     rows += f", {dropped:,} dropped" if dropped else ""
-    if doubt and not any(doubt["exact"].values()):
+    if doubt and any(map(math.isnan, doubt["shifts"].values())) and reader.main["figures"]["rows"]:
         return "\n".join([f"{title}: {rows}", str(policy), _TOO_SMALL])
 
     def counts(*cells: str) -> list[str]:
@@ -35,4 +37,7 @@ def summary_text(title: str, reader: SceneReader, words: Words, policy: Policy) 
     heading = f"{title}: {rows}, base rate {reader.said('base_rate', percent)}{assumed}"
     scales = both_scales(reader)
     rule = [str(policy), scales and f"The rule reads {scales}."]
-    return "\n".join(filter(None, [heading, ranking_figures(reader), *rule, *matrix]))
+    if not reader.main["figures"]["rows"] and scene["unknown"]:
+        heading, matrix = title, [f"{labels['flag_rate']} {reader.said('flag_rate', percent)}"]
+    lines = [heading, ranking_figures(reader), *rule, *matrix, scene["outcomes_note"]]
+    return "\n".join(filter(None, lines))

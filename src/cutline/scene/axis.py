@@ -85,7 +85,7 @@ def _where_classes_meet(axis: Axis, samples: list[Floats]) -> Axis:
 def _widest_gap(samples: list[Floats]) -> tuple[float, float]:
     """The two neighbouring scores between which the classes part most: where KS cuts."""
     values = np.unique(samples)
-    first, second = (sample.searchsorted(values[1:]) for sample in samples)
+    first, second = (sample.searchsorted(values[1:]) for sample in samples[:2])
     place = int(np.abs(first - second).argmax())
     return float(values[place]), float(values[place + 1])
 
@@ -114,7 +114,9 @@ def _with_both_classes(axis: Axis, samples: list[Floats]) -> Axis:
 
 
 def score_axis(counts: Counts) -> Axis:
-    samples = [t.quantiles(_SHARES).astype(float) for t in counts.sides.values() if len(t.scores)]
+    samples = [
+        t.quantiles(_SHARES).astype(float) for t in counts.disjoint.values() if len(t.scores)
+    ]
     if not spans_probabilities(*counts.span):
         return _fitted(samples, probabilities=False)
     samples = [sample.clip(0, 1) for sample in samples]

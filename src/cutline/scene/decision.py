@@ -25,6 +25,7 @@ from ..core.policy.policy import (
 from ..core.ranking.normal import z_for
 from ..core.types import Floats
 from .codec import Verbatim, encode
+from .outcomes import lacking_sums
 from .rivals import SWAP_SUMS, matched_decision
 from .schema import CodeSlot, Columns, Definitions, PolicyForm
 from .series import MAIN, Series
@@ -64,7 +65,10 @@ def series_sums(stage: Stage, series: Series, thresholds: Floats) -> Columns:
     quantities = [name for name in stage.quantities if name != "amount" or counts.has_amounts]
     if stage.settings["intervals"] and (series.key == MAIN or series.role == "segment"):
         quantities.append("squares")
-    return _with_interval_values(stage, series, series.sample.sums_at(thresholds, None, quantities))
+    sums = series.sample.sums_at(thresholds, None, quantities)
+    if series.relation == "other" and stage.shape.is_uneven:
+        sums["stands_in"] = float(counts.estimated)
+    return _with_interval_values(stage, series, sums)
 
 
 def _swapped(stage: Stage, rival: Series, mine: Decision, theirs: Decision) -> Sums:
@@ -185,10 +189,16 @@ def policy_of(stage: Stage, cuts: Decision, by_class: Mapping[str, float] | None
 
 def _formulas(stage: Stage, reviewing: bool) -> dict[str, Definitions]:
     """Always reweighted, since the page changes the base rate by itself. A scale of 1 is exact."""
-    shape = stage.sample.shape._replace(
+    shape = stage.shape._replace(
         reweighted=True, has_amounts=stage.needs_amounts, reviewing=reviewing
     )
     main = definitions(shape) | _PAGE_FORMULAS
+    if any(
+        series.sample.counts.tallies.keys() != stage.sample.counts.tallies.keys()
+        for series in stage.series
+    ):
+        main |= lacking_sums(shape, (*stage.quantities, "squares"))
+        main["stands_in"] = float(stage.sample.shape.estimated)
     if stage.settings["intervals"]:
         main |= interval_definitions(shape._replace(reweighted=stage.sample.shape.reweighted))
     for feature in stage.features:
@@ -219,13 +229,14 @@ def policy_forms(stage: Stage) -> tuple[PolicyForm, PolicyForm]:
     words, direction = stage.words, stage.sample.direction
     plain, reviewing = _formulas(stage, False), _formulas(stage, True)
     reviewing = {way: _changes(reviewing[way], plain[way]) for way in plain}
-    cuts = cuts_of(stage, stage.settings)
+    cuts, main = cuts_of(stage, stage.settings), stage.series[0]
     names = (
         stage.column,
         segments_name(stage),
         stage.settings["dialect"],
         stage.settings["action_names"],
     )
+    unknown = max(each.sample.unknown for each in (main, *main.pieces.values()))
     written_for = (*names, *(cuts.thresholds or ()))
 
     def form(formulas: dict[str, Definitions], review: float | None) -> PolicyForm:
@@ -234,7 +245,7 @@ def policy_forms(stage: Stage) -> tuple[PolicyForm, PolicyForm]:
             Verbatim(formulas),
             rule_phrases(words, direction, band),
             rule_phrases(words, direction, band, by_segment=True),
-            outcome_phrases(words, band),
+            outcome_phrases(words, band, unknown, stage.sample.rows),
             stage.model.once(
                 (band, *written_for), lambda: _code(stage, cuts._replace(review_threshold=review))
             ),

@@ -15,6 +15,7 @@ from ..core.search.goals import LIMIT_ROUNDING, tie_rounding
 from ..core.types import Floats
 from .decision import policy_forms, series_sums
 from .metric_list import chosen_names, describe_metrics
+from .outcomes import outcomes_note
 from .rivals import OWN, REVIEW, matched_cuts
 from .schema import Columns, Contrast, Scene, SeriesInfo, Shift, StopTable, TableView, Work
 from .series import MAIN, Series
@@ -191,8 +192,11 @@ def describe(stage: Stage, serial: int, stops: Floats | None = None) -> Scene:
         can_flip=stage.views != ("reliability",) and not stage.model.is_class,
         dropped=stage.headline(lambda live: live.sample.source.dropped),
         unlabelled=sample.unlabelled,
-        weighted=counts.weighted,
         groups=stage.headline(lambda live: live.sample.cases) if counts.has_clusters else None,
+        estimated=counts.estimated,
+        unknown=sample.unknown,
+        outcomes_note=outcomes_note(sample, stage.words.rows),
+        weighted=counts.has_own_weights,
         has_amounts=stage.needs_amounts,
         could_have_amounts=counts.has_amounts,
         resampled=resampling.result if resampling else None,

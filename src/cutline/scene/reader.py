@@ -9,7 +9,9 @@ import numpy as np
 
 from ..core.decision import Decision
 from ..core.direction import DIRECTIONS
+from ..core.metrics.cells import OF_KNOWN_ROWS
 from ..core.metrics.formulas import Scope
+from ..core.metrics.views import View
 from ..core.types import Floats
 
 Info: TypeAlias = Mapping[str, Any]
@@ -41,12 +43,21 @@ class _Undefined(dict[str, Any]):
 class SceneReader:
     def __init__(self, encoded: Info, cuts: Decision, settings: Mapping[str, Any]):
         self.scene = {k: v if k in _FORMULAS else _decode(v) for k, v in encoded.items()}
-        self.cuts, self.settings = cuts, settings
+        self.cuts, self.settings, self._encoded = cuts, settings, encoded
+        self._switches: Mapping[str, float] = {}
         self.main: Info = self.scene["series"][0]
         self.direction = DIRECTIONS[self.main["higher_is"]]
         self.thresholds: Floats = self.scene["stops"]["thresholds"]
         self.sums: Mapping[str, Info] = self.scene["stops"]["sums"]
         self.base_rate: float | None = self.scene["computed_for"]["base_rate"]
+
+    def for_view(self, view: View) -> "SceneReader":
+        """Of the rows that a view draws."""
+        if not (view.of_known_rows and self.scene["unknown"]):
+            return self
+        known = SceneReader(self._encoded, self.cuts, self.settings)
+        known._switches = OF_KNOWN_ROWS
+        return known
 
     @cached_property
     def _payoffs(self) -> dict[str, float]:
@@ -65,7 +76,7 @@ class SceneReader:
         scales = {"target_rate": rate} if rate else {"pos_scale": 1.0, "neg_scale": 1.0}
         if series["relation"] == "part":
             scales = {name: self.stops[name] for name in ("pos_scale", "neg_scale")}
-        return Scope(formulas, {**self._payoffs, **scales, **sums})
+        return Scope(formulas, {**self._payoffs, **self._switches, **scales, **sums})
 
     def curve(self, series: Info) -> Scope:
         """A series at every stop, or at cuts of its own if it is on another scale."""
@@ -111,7 +122,9 @@ class SceneReader:
                 self._sums_at(key, *self.cuts.of_segment(name, self.direction))
                 for name, key in self.main["pieces"]
             ]
-            for name in [name for name in sums if "_below" in name]:
+            # Estimated pieces need not add up to the main series' totals.
+            totals = ("pos_", "neg_") if self.scene["estimated"] else ()
+            for name in [name for name in sums if "_below" in name or name.startswith(totals)]:
                 sums[name] = sum(piece.get(name, np.nan) for piece in pieces or [{}])
         return sums
 

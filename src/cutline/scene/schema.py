@@ -44,7 +44,7 @@ class Headline:
     ks: float
     error_bound: float
     doubt: float = 0.0
-    """In a file, how far off AUC and KS may be if they had to be estimated."""
+    """How far off AUC and KS may be if they had to be estimated."""
 
 
 @dataclass(frozen=True)
@@ -273,6 +273,11 @@ class Scene:
     can_flip: bool
     dropped: int
     unlabelled: int
+    estimated: bool
+    """Whether the rows with an outcome stand for others too."""
+    unknown: int
+    """How many of the unlabelled lie in a stretch of scores with no outcomes."""
+    outcomes_note: str
     weighted: bool
     groups: int | None
     """How many groups the rows with an outcome are in, if `groups=` was given."""

@@ -18,7 +18,7 @@ MAIN = "main"
 
 @dataclass(frozen=True)
 class Doubt:
-    """Which of a series' sums are estimates, in a file. The page marks what depends on them."""
+    """Which of a series' sums are estimates. The page marks what depends on them."""
 
     shifts: dict[str, float]
     """The typical error of each, by the name of its total. NaN leaves its figures unknown."""

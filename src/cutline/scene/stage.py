@@ -20,6 +20,7 @@ from ..core.progress import Job, as_part
 from ..core.ranking import bootstrap
 from ..core.ranking.bands import band_edges
 from ..core.ranking.comparison import same_rows, swapped_weights
+from ..core.ranking.matching import cuts_for_flag_rates
 from ..core.ranking.summaries import headline
 from ..core.sample import Sample
 from ..core.search.search import best
@@ -28,12 +29,15 @@ from ..core.types import Floats
 from .memo import Remembering
 from .metric_list import chosen_names, speaks_of_a_test, synonyms_in, uses_amounts
 from .model import Model
+from .outcomes import shape_of_all, with_estimates
 from .rivals import SWAP_SUMS, Scored
 from .schema import Columns, Headline, Resampled, TableView
 from .series import MAIN, Series
 from .tasks import Task
 from .wording.words import Words, against_the_rest, vocabulary
 
+_OPENING_FLAG_RATE = 0.05
+"""With no outcomes to choose by."""
 _MOST_STOPS = 2_000
 _MOST_BYTES = 2_800_000
 """Of sums. With very many series there are fewer stops, so that a scene fits in one message."""
@@ -151,6 +155,9 @@ class Stage(Remembering):
     def figures(self, series: Series) -> Headline:
         def compute() -> Headline:
             found = {**headline(series.sample), "error_bound": series.sample.error_bound}
+            found["base_rate"] = series.sample.known.base_rate
+            if series.sample.counts.estimated:
+                found["doubt"] = float(np.fmin(found["auc_high"] - found["auc_low"], 0.1)) / 4
             return Headline(**{f.name: found[f.name] for f in fields(Headline) if f.name in found})  # type: ignore[arg-type]
 
         return self.model.once((Headline, series.sample.ranks), compute)
@@ -226,6 +233,7 @@ class Stage(Remembering):
         sample = self.model.sample
         return (
             sample.direction.upward
+            and sample.rows > 0
             and not sample.scoring.grades
             and are_probabilities(sample.counts)
         )
@@ -264,7 +272,13 @@ class Stage(Remembering):
         """The main one first."""
         main = Series("main", self.model.name, self.model.sample, "main", look="main")
         every = [main, *(series for feature in self.features for series in feature.series(self))]
+        every = [replace(each, doubt=with_estimates(each.doubt, each.sample)) for each in every]
         return list(map(self._in_pieces, every)) if self.cuts_by_segment else every
+
+    @cached_property
+    def shape(self) -> Shape:
+        """One set of formulas serves every series, though only some may lack outcomes."""
+        return shape_of_all([self.sample, *(series.sample for series in self.series)])
 
     @property
     def cuts_by_segment(self) -> bool:
@@ -341,6 +355,9 @@ class Stage(Remembering):
     @cached_property
     def optima(self) -> list[float]:
         """The most profitable threshold if there are payoffs, then the KS cutoff."""
+        if self.sample.unknown and not self.sample.rows:
+            cuts = cuts_for_flag_rates(self.sample, np.array([_OPENING_FLAG_RATE]))
+            return [float(self.offered[0].take(self.offered[0].searchsorted(cuts[0]), mode="clip"))]
         if not self.sample.ranks.defined:
             return [float(self.model.stops[len(self.model.stops) // 2])]
         metrics = ("profit", "ks") if self.sample.payoffs.given else ("ks",)

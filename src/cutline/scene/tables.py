@@ -10,7 +10,8 @@ from typing import Any
 from ..core.counts.counts import Sums
 from ..core.decision import Decision
 from ..core.metrics.catalog import ALL_METRICS
-from ..core.metrics.formulas import Scope, trace
+from ..core.metrics.cells import nan_if_any
+from ..core.metrics.formulas import Scope, Symbol, trace
 from ..core.table import Table
 from .decision import sums_today, sums_under
 from .metric_list import chosen_names
@@ -71,7 +72,9 @@ def figure_columns(stage: Stage, *shown: str) -> list[Column]:
     columns = [Column("rows", capitalized(stage.words.rows), "count", "sample_rows", moves=False)]
     if any(series.sample.unlabelled for series in stage.series):
         columns.append(Column("unlabelled", "No outcome", "count", "unlabelled", moves=False))
-    columns.append(Column("base_rate", "Base rate", "percent", _BASE_RATE, moves=False))
+    unknown = nan_if_any(Symbol("unknown_weight")) if stage.shape.has_unknown else None
+    rate = _BASE_RATE if unknown is None else (Symbol(_BASE_RATE) + unknown).tree
+    columns.append(Column("base_rate", "Base rate", "percent", rate, moves=False))
     columns += [*figure("auc", "AUC", True), *figure("gini", "Gini", True), *figure("ks", "KS")]
     return [column if column.key in shown else unshown(column)[0] for column in columns]
 
@@ -113,6 +116,7 @@ class _Filler:
             sums = {name: sum(part[name] for part in each) for name in each[0]}
             reviewing = decision.review_threshold is not None
         sums |= {f"sample_{name}": v for name, v in asdict(stage.figures(first)).items()}
+        sums = {"unknown_weight": 0.0} | sums
         sample = stage.sample if source.under == "today" else stage.sample_for(first)
         return sample.scope(sums, self.view.formulas[reviewing], reviewing)
 

@@ -41,7 +41,9 @@ def resolve(stage: Stage, name: str) -> View:
         view, lines=tuple(replace(n, label=names.get(n.look, n.label)) for n in view.lines)
     )
     if view.lines and isinstance(metric := view.lines[0].y, str):
-        return replace(view, y_label=labels[metric], y_unit=_unit(metric))
+        view = replace(view, y_label=labels[metric], y_unit=_unit(metric))
+    if view.of_known_rows and stage.sample.unknown:
+        view = replace(view, y_label=f"{view.y_label} (known outcomes)")
     return view
 
 
@@ -79,6 +81,8 @@ def drawn_view(stage: Stage, name: str) -> View:
 
 def nearest_plot(stage: Stage, name: str) -> View:
     """The view, or in place of a table or an animation, the first of its group."""
+    if not stage.sample.rows:  # of its lines, those of volumes need no outcomes
+        return resolve(stage, "metrics")
     view = resolve(stage, name)
     if _why_not_drawn(stage, view):
         return resolve(stage, "roc" if view.group == "ranking" else "ks")

@@ -53,5 +53,6 @@ class CalibrationWidget(CalibratingWidget):
 
     def _check_models(self, models: Mapping[str, Model]) -> None:
         for model in models.values():
-            check_calibratable(model.sample.with_base_rate(None))
+            if model.sample.rows or not model.sample.unknown:
+                check_calibratable(model.sample.with_base_rate(None))
             _upward(None, model.sample.direction.higher_is)

@@ -227,7 +227,7 @@ def read_models(
     }
     by_key: set[str] = set()
     for name, sample in samples.items():
-        if not sample.ranks.defined and not one_class:
+        if sample.rows and not sample.ranks.defined and not one_class:
             raise ValueError("The Evaluation has only one class. A widget needs rows of both.")
         is_named = name not in (SOLE_MODEL, "") and "\0" not in name and not sample.scoring.logits
         if is_named and sample.scoring.column is None:

@@ -1,4 +1,4 @@
-"""Rows with a score and no outcome count in volumes, and in nothing else."""
+"""Where outcomes are missing evenly, rows with none count in volumes and in nothing else."""
 
 import pickle
 
@@ -16,7 +16,7 @@ KEEP = {"missing": "keep_unlabelled"}
 def draw(seed, rows=200):
     rng = np.random.default_rng(seed)
     s = rng.normal(size=rows).round(1 + seed % 3)
-    y = np.where(rng.random(rows) < 0.3 + 0.7 * (s > 1), np.nan, rng.normal(size=rows) < s)
+    y = np.where(rng.random(rows) < 0.3, np.nan, rng.normal(size=rows) < s)
     return y, s, rng.integers(0, 4, rows) if seed % 2 else np.ones(rows)
 
 
@@ -47,13 +47,15 @@ def test_volumes_include_them_and_outcomes_do_not(seed, higher_is):
 
 def test_spread_cuts_reach_scores_that_only_they_have():
     y, s, _ = draw(2, 20_000)
+    y[s > 1] = np.nan
     cuts = spread_cuts(sample_of(cl.Evaluation(y, s, **KEEP)).counts)
     assert np.diff(np.sort(s).searchsorted(cuts)).max() < 60
 
 
 def test_each_segment_keeps_its_own():
     y, s, w = draw(1)
-    segment = np.where(s > 1, "none known", np.where(np.isnan(y) | (s > 0), "some", "all known"))
+    segment = np.where(np.isnan(y), np.where(s > 0, "none known", "some"), "all known")
+    segment[(s > 0) & ~np.isnan(y)] = "some"
     ev = cl.Evaluation(y, s, sample_weight=w, **KEEP)
     parts = pickle.loads(pickle.dumps(ev)).by(segment)
     assert list(parts) == ["all known", "none known", "some"]

@@ -64,9 +64,9 @@ def test_integers_that_would_merge_are_refused(lazy, huge):
 def test_unlabelled_rows_count_in_volumes(lazy, decimals):
     columns = sample()
     columns["s"] = columns["s"].round(decimals)
-    waiting = (columns["s"] > 1.5) & (np.array(columns["g"]) != "South")
+    waiting = (np.arange(len(columns["s"])) % 4 == 0) & (np.array(columns["g"]) != "South")
     columns["y"] = np.where(waiting, None, columns["y"]).tolist()
-    columns["a"][(columns["s"] > 2) | (columns["s"] < -2)] = np.nan
+    columns["a"][::10] = np.nan
     ev, exact = both(lazy, columns, missing="keep_unlabelled", **WEIGHTED)
     assert (ev.rows, ev.dropped) == (exact.rows, exact.dropped)
     assert ev._sample.unlabelled == exact._sample.unlabelled > 0
@@ -74,6 +74,13 @@ def test_unlabelled_rows_count_in_volumes(lazy, decimals):
     for found, known in [(ev, exact), *((part, expected[g]) for g, part in ev.by("g").items())]:
         assert_same_sums(found, known, np.append(columns["s"][:10], 1.77))
         assert_within_bounds(found, known)
+
+
+def test_outcomes_that_are_missing_unevenly_are_refused(lazy):
+    columns = sample()
+    columns["y"] = np.where(columns["s"] > 1, None, columns["y"]).tolist()
+    with pytest.raises(ValueError, match=r"more at some scores.*Collect the frame"):
+        both(lazy, columns, missing="keep_unlabelled")
 
 
 def test_logits(lazy):

@@ -3,6 +3,8 @@
 import math
 import re
 
+import numpy as np
+
 from tests.walk import sheets
 from tests.walk.brute import CELLS
 from tests.walk.checks.calibration import both_scales
@@ -146,6 +148,11 @@ def matrix(screen, truth, python):
         piece.require(piece.may_say("#", money) or abs(money) < 1e-6, f"should show {money}")
     for piece in screen.take("[data-cell]"):
         piece.shows(truth.now[piece.get("data-cell")])
+    for piece in screen.take("[data-unlabelled]"):
+        zone = ("flagged", "reviewed", "approved").index(piece.get("data-unlabelled").split("_")[0])
+        inside = (truth.main.zones == zone) & np.isnan(truth.rows.y)
+        weight = truth.rows.weight[inside].sum()
+        piece.shows(Counted(weight, truth.rows.weight.max()) if truth.is_file else weight)
 
 
 def tiles(screen, truth, python):

@@ -9,6 +9,8 @@ from tests.walk.printed import NUMBER, Between, read
 from tests.walk.screen import find, text_of
 from tests.walk.truth import POSITIVE, Series, read_cut
 
+_UNLABELLED = ["flagged_unlabelled", "reviewed_unlabelled", "approved_unlabelled"]
+
 
 def sample_in_words(piece, truth):
     rows = truth.observed
@@ -49,8 +51,9 @@ def rows_of_a_cell(screen, truth, python):
     """Each listed row must be in the cell, and its numbers must be its own."""
     for panel in screen.find("[data-panel=rows]"):
         cell = find(panel, ".cl-chip")[0].get("class").split("cl-")[-1]
-        zone, outcome = CELLS[cell]
-        inside = (truth.main.zones == zone) & (truth.rows.y == (outcome == "pos"))
+        zone, outcome = CELLS.get(cell) or (_UNLABELLED.index(cell), None)
+        has_it = truth.rows.y == (outcome == "pos") if outcome else np.isnan(truth.rows.y)
+        inside = (truth.main.zones == zone) & has_it
         listed = find(panel, "tbody tr")
         for piece in screen.take("output", panel):
             if not piece.may_say("of # rows", inside.sum()):

@@ -1,6 +1,7 @@
 """The tags, labels and captions of the plots, and the shading of the histogram."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 
@@ -83,7 +84,7 @@ def histogram(screen, truth, python):
             shown = truth.parts("product")[truth.selected]
             if truth.selected not in text_of(plot):
                 screen.fault(f"The histogram does not say that it is of {truth.selected}.")
-        areas = dict.fromkeys(CELLS, 0.0)
+        areas = defaultdict(float)
         for region in find(plot, "[data-region]"):
             cell = region.get("data-region")
             areas[cell] += len(find(region, "circle"))

@@ -25,19 +25,20 @@ export const useMethod = () => useHost().traits.method as string;
 export function CalibrationFigures({ calibration: { raw, figures, repairs } }: Props) {
   const repair = repairs[useMethod()];
   const { ece, ece_by_chance } = repair?.curves ?? raw;
+  const { estimated } = useData().scene;
   return (
     <>
       <Figure
         name="ece"
         label="ECE"
         unit="percent"
-        value={ece}
+        value={{ value: ece, doubt: estimated ? 0.01 : 0 }}
         note={`chance gives ${show(ece_by_chance, "percent")}`}
       />
       <Figure
         name="slope"
         label="Slope"
-        value={(repair?.figures ?? figures).slope}
+        value={{ value: (repair?.figures ?? figures).slope, doubt: estimated ? 0.1 : 0 }}
         note={repair ? `raw ${show(figures.slope, "ratio")}` : "1 if true"}
       />
     </>

@@ -3,13 +3,13 @@ import { exactly, reading } from "../../controls/reading";
 import type { Figure as Reading } from "../../formulas/scope";
 import type { Headline } from "../../host/schema";
 import type { Unit } from "../../plot/format";
-import { range } from "../../plot/format";
+import { range, show } from "../../plot/format";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
 
-function interval(figures: Headline, name: "auc" | "gini"): string {
+function interval(figures: Headline, name: "auc" | "gini", isRough: boolean): string {
   const [low, high] = [figures[`${name}_low`], figures[`${name}_high`]];
-  return Number.isNaN(low) || figures.doubt ? "" : `(${range(low, high, "ratio")})`;
+  return Number.isNaN(low) || isRough ? "" : `(${range(low, high, "ratio")})`;
 }
 
 interface Props {
@@ -40,7 +40,7 @@ export function RankingFigures({ names }: { names: string[] }) {
   const [{ figures }, { average_precision }] = [main, scene];
   const rough = (value: number) => ({ value, doubt: figures.doubt });
   const stale = scene.computed_for.base_rate !== traits.base_rate;
-  return names.map((name) => {
+  const listed = names.map((name) => {
     if (name === "ks") return <Figure name={name} label="KS" value={rough(figures.ks)} />;
     if (name === "auc" || name === "gini") {
       return (
@@ -48,7 +48,7 @@ export function RankingFigures({ names }: { names: string[] }) {
           name={name}
           label={name === "auc" ? "AUC" : "Gini"}
           value={rough(figures[name])}
-          note={interval(figures, name)}
+          note={interval(figures, name, figures.doubt > 0 && !scene.estimated)}
         />
       );
     }
@@ -63,4 +63,15 @@ export function RankingFigures({ names }: { names: string[] }) {
       )
     );
   });
+  const rows = show(figures.rows + scene.unlabelled - scene.unknown, "count");
+  return (
+    <>
+      {listed}
+      {scene.unknown > 0 && names.length > 0 && (
+        <span class="cl-faint" data-of-rows title={scene.outcomes_note}>
+          of {rows} {scene.words.rows} with {scene.estimated ? "outcomes nearby" : "an outcome"}
+        </span>
+      )}
+    </>
+  );
 }

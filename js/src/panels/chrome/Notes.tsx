@@ -21,9 +21,13 @@ export function useSampleNotes(): string[] {
   const { figures } = main;
   const rows = (count: number) => `${show(count, "count")} ${count === 1 ? words.row : words.rows}`;
   const inGroups = scene.groups === null ? "" : ` in ${groupCount(scene.groups)}`;
+  const rate = `${show(figures.base_rate, "percent")} ${words.positive}${scene.weighted ? " by weight" : ""}`;
   const notes = [
-    `${rows(figures.rows)}${inGroups}, ${show(figures.base_rate, "percent")} ${words.positive}${scene.weighted ? " by weight" : ""}`,
+    scene.outcomes_note
+      ? `${rows(figures.rows)} with an outcome${inGroups}`
+      : `${rows(figures.rows)}${inGroups}, ${rate}`,
     scene.unlabelled > 0 &&
+      !scene.outcomes_note &&
       `${show(scene.unlabelled, "count")} more with no outcome yet count in volumes only`,
     scene.dropped > 0 && `${rows(scene.dropped)} dropped`,
     base_rate && `Counts are hypothetical, at a base rate of ${show(base_rate, "percent")}`,
@@ -127,9 +131,10 @@ function Status() {
 /** Style shows it only while some figure in the page is an estimate. */
 export function EstimateNote() {
   const { scene } = useData();
-  const { pooling } = scene;
+  const { pooling, estimated } = scene;
   return (
-    pooling && (
+    pooling &&
+    !estimated && (
       <p class="cl-caption cl-estimate-note">
         Figures marked ≈ are estimates: this page holds {pooledBy(scene, pooling.min_group)}, so
         that no single one can be worked out.
@@ -139,11 +144,15 @@ export function EstimateNote() {
 }
 
 export function Notes() {
-  const { work } = useData().scene;
+  const { work, outcomes_note, groups } = useData().scene;
   const { kernel, shows } = useHost();
   return (
     <div class="cl-spread cl-notes">
-      <span data-notes>{useSampleNotes().join(" · ")}</span>
+      <span data-notes>
+        {[...useSampleNotes().slice(outcomes_note && groups === null ? 1 : 0), outcomes_note]
+          .filter(Boolean)
+          .join(" · ")}
+      </span>
       <output>
         <Status />
       </output>

@@ -2,7 +2,7 @@
 
 import { bisectLeft } from "d3-array";
 import { useMemo } from "preact/hooks";
-import type { Cell } from "../../formulas/printer";
+import type { Cell, Unlabelled } from "../../formulas/printer";
 import type { SeriesInfo } from "../../host/schema";
 import { Axes } from "../../plot/Axes";
 import { cutName, shortened } from "../../plot/format";
@@ -37,6 +37,15 @@ export interface Pair {
   neg: number;
 }
 
+type Side = "pos" | "neg" | "unlabelled";
+
+/** Each side's cells: of the rows let through, reviewed and flagged. */
+const CELLS_OF: Record<Side, (Cell | Unlabelled)[]> = {
+  pos: ["fn", "review_pos", "tp"],
+  neg: ["tn", "review_neg", "fp"],
+  unlabelled: ["approved_unlabelled", "reviewed_unlabelled", "flagged_unlabelled"],
+};
+
 interface Props {
   /** Two scores to point out. */
   pair?: Pair;
@@ -53,22 +62,28 @@ function useLanes(frame: Frame) {
   const isInPieces = isBySegment(cuts) && whole.pieces.length > 0;
   return useMemo(() => {
     const [{ x, y }, { scores, stops }, style] = [frame, scene, styleOf(scene)];
-    const pitch = (y.start - y.end) / 2;
-    const rare = Math.min(main.figures.base_rate, 1 - main.figures.base_rate);
+    const { rows, base_rate } = main.figures;
+    const sides: Side[] = rows || !scene.unknown ? ["neg", "pos"] : [];
+    if (scene.unlabelled) sides.push("unlabelled");
+    const pitch = (y.start - y.end) / sides.length;
+    const rare = Math.min(base_rate, 1 - base_rate);
     const groups = isInPieces ? whole.pieces : [[whole.segment, whole.key] as const];
-    const lanes = (["neg", "pos"] as const).map((side, row) => {
+    const lanes = sides.map((side, row) => {
       const lane = { floor: y.end + pitch * (row + 1), height: pitch - 5 };
       const running = (key: string) => stops.sums[key][`${side}_weight_below`] as Float64Array;
+      const size = (labelled: number) =>
+        side === "unlabelled" ? scene.unlabelled : labelled * rare;
       const shape = (sums: Float64Array[], { figures }: SeriesInfo) =>
         scores && style !== "histogram"
           ? bars(sums, scores, x, lane)
-          : histogram(sums, stops.thresholds, x, lane, figures.rows * rare);
+          : histogram(sums, stops.thresholds, x, lane, size(figures.rows));
       const sums = groups.map(([, key]) => running(key));
       return {
         side,
         ...lane,
         bars: style === "dots" ? [] : shape(sums, whole),
-        dots: scores && style === "dots" ? dots(sums, scores, x, lane, main.figures.rows) : [],
+        dots:
+          scores && style === "dots" ? dots(sums, scores, x, lane, rows + scene.unlabelled) : [],
         outlined: outlined && outline(shape([running(outlined.key)], outlined), lane),
       };
     });
@@ -117,10 +132,7 @@ export function Distributions({ pair }: Props) {
     const zones = second ? [passed, reviewed, flagged] : [passed, flagged];
     return upward ? zones : zones.reverse();
   };
-  const cellsOf = (side: string) =>
-    side === "pos"
-      ? ordered<Cell>("fn", "review_pos", "tp")
-      : ordered<Cell>("tn", "review_neg", "fp");
+  const cellsOf = (side: Side) => ordered(...(CELLS_OF[side] as [Cell, Cell, Cell]));
   const zoneOf = ({ score, group }: { score: number; group: number }) =>
     groupCuts[group].filter((cut) => score >= compared(cut)).length;
   const zones = ordered(words.let_pass, words.review, words.flag).map(({ heading }) =>
@@ -130,7 +142,11 @@ export function Distributions({ pair }: Props) {
     ),
   );
   const among = segment === null ? "" : ` in ${segment}`;
-  const names = { pos: words.positives + among, neg: words.negatives + among };
+  const names = {
+    pos: words.positives + among,
+    neg: words.negatives + among,
+    unlabelled: "no outcome",
+  };
   const scale = useRepair() ? "raw " : "";
   const tags = cuts.map((cut) => ({
     x: place(cut),
@@ -143,6 +159,9 @@ export function Distributions({ pair }: Props) {
   [first.x, last.x] = [first.x - overlap, last.x + overlap];
   const [left, right] = [first.x - first.half - 6, last.x + last.half + 6];
   const fits = (text: string, room: number) => room > 6.5 * text.length + 14;
+  const pointed = lanes.flatMap(({ side, floor }) =>
+    pair && side !== "unlabelled" ? { side, cx: x(pair[side]), cy: floor - 10 } : [],
+  );
   const cutoff = settled && intervals && scene.resampled?.cutoff;
 
   return (
@@ -180,7 +199,10 @@ export function Distributions({ pair }: Props) {
           <text
             class={`cl-label cl-strong cl-ink-${lane.side}`}
             x={2}
-            y={lane.floor - (names[lane.side].length > 10 ? lane.height - 9 : 3)}
+            y={
+              lane.floor -
+              (names[lane.side].length > 10 || lane.side === "unlabelled" ? lane.height - 9 : 3)
+            }
             data-full={names[lane.side]}
           >
             {shortened(names[lane.side], 40)}
@@ -219,14 +241,9 @@ export function Distributions({ pair }: Props) {
       ))}
       {pair && (
         <g class="cl-pair" data-pair>
-          <path d={`M${lanes.map((lane) => [x(pair[lane.side]), lane.floor - 10]).join("L")}`} />
-          {lanes.map((lane) => (
-            <circle
-              class={`cl-ink-${lane.side}`}
-              cx={x(pair[lane.side])}
-              cy={lane.floor - 10}
-              r={8}
-            />
+          <path d={`M${pointed.map(({ cx, cy }) => [cx, cy]).join("L")}`} />
+          {pointed.map(({ side, ...place }) => (
+            <circle class={`cl-ink-${side}`} {...place} r={8} />
           ))}
         </g>
       )}

@@ -6,6 +6,7 @@ import { Tabs } from "../../controls/choices";
 import type { View } from "../../host/schema";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
+import { KnownRows } from "../../state/KnownRows";
 import { GainsTable } from "../tables/GainsTable";
 import type { ViewProps } from "./CurvePlot";
 import { CurvePlot } from "./CurvePlot";
@@ -23,7 +24,9 @@ const PANELS: Partial<Record<View["panel"], ComponentType<ViewProps>>> = {
 
 export function ViewPlot({ view, main }: ViewProps) {
   const Panel = PANELS[view.panel];
-  return Panel ? <Panel view={view} main={main} /> : null;
+  const { unknown } = useData().scene;
+  const panel = Panel ? <Panel view={view} main={main} /> : null;
+  return unknown && view.of_known_rows ? <KnownRows>{panel}</KnownRows> : panel;
 }
 
 /** The views of a group that can be drawn now, and the one that is chosen. */

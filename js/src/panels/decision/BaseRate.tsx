@@ -19,6 +19,7 @@ export function BaseRate() {
   const { stops } = useData();
   // Rounded as a percentage, like the note below: 87 of 400 is 21.8%, but 0.217.
   const rate = traits.base_rate ?? roughly(100 * stops.at(0).number("base_rate")) / 100;
+  if (Number.isNaN(rate)) return null; // some rows' outcomes are unknown
   const change = (value: number | null) => set({ base_rate: value });
   return (
     <Slider

@@ -1,10 +1,10 @@
 /** The rows behind the cell that was clicked. They come by message, and are kept nowhere. */
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Tabs } from "../../controls/choices";
-import type { Cell } from "../../formulas/printer";
-import { CELLS } from "../../formulas/printer";
+import type { Cell, Unlabelled } from "../../formulas/printer";
 import type { RowsAnswer } from "../../host/schema";
 import { parse, show } from "../../plot/format";
+import { actionOf } from "../../sentences/rule";
 import { useAttention } from "../../state/attention";
 import { useData } from "../../state/data";
 import { useDecision } from "../../state/decision";
@@ -46,12 +46,13 @@ function Prose({ text }: { text: string }) {
   );
 }
 
-function List({ cell, size }: { cell: Cell; size: number }) {
-  const { scene, metric, outdated } = useData();
+function List({ cell, size }: { cell: Cell | Unlabelled; size: number }) {
+  const { scene, words, metric, outdated } = useData();
   const { thresholds, ...numbers } = useDecision().cuts;
   const { traits, kernel } = useHost();
   const { inspect } = useAttention();
-  const [order, setOrder] = useState("confident");
+  const [order, setOrder] = useState(cell.endsWith("unlabelled") ? "nearest" : "confident");
+  const label = metric(cell)?.label ?? `${actionOf(words, cell).heading}, no outcome`;
   const settings = {
     ...askedUnder(traits),
     ...numbers,
@@ -116,7 +117,7 @@ function List({ cell, size }: { cell: Cell; size: number }) {
     <div class="cl-drawer cl-cell-rows" data-panel="rows" aria-busy={waiting}>
       <div class="cl-spread">
         <div class="cl-row cl-wrap">
-          <b class={`cl-chip cl-${cell}`}>{metric(cell).label}</b>
+          <b class={`cl-chip cl-${cell}`}>{label}</b>
           <output class={error && !waiting ? "cl-warning" : "cl-faint"}>
             {waiting ? "Waiting for Python…" : (error ?? place)}
           </output>
@@ -204,7 +205,7 @@ export function CellRows() {
   const { inspected: cell } = useAttention();
   const { kernel, traits } = useHost();
   const hasBand = useDecision().handles.length > 1;
-  const isThere = cell && (hasBand || CELLS.includes(cell));
+  const isThere = cell && (hasBand || !cell.startsWith("review"));
   return size && kernel.live && !traits.present && isThere ? (
     <List key={cell} cell={cell} size={size} />
   ) : null;

@@ -1,6 +1,6 @@
 /** The confusion matrix. Colour says which outcome a cell is, never how large. */
 import { exactly, useReading } from "../../controls/reading";
-import type { Cell } from "../../formulas/printer";
+import type { Cell, Unlabelled } from "../../formulas/printer";
 import { CELLS } from "../../formulas/printer";
 import { capitalized } from "../../plot/format";
 import { actionOf, cellLetters, outcomeName } from "../../sentences/rule";
@@ -54,8 +54,38 @@ function MatrixCell({ name, brief }: { name: Cell; brief: boolean }) {
   );
 }
 
+function UnlabelledCell({ name }: { name: Unlabelled }) {
+  const { scene, words } = useData();
+  const { now, pending } = useDecision();
+  const { inspected, inspect } = useAttention();
+  const hasRows = useHost().kernel.live && "rows" in scene.parts;
+  const value = now.figure(scene.estimated ? `${name}_observed` : name);
+  const figure = <b>{useReading(Infinity)(value, "count")}</b>;
+  const title = `List the ${words.rows} ${actionOf(words, name).done} that have no outcome`;
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: keys press the button inside, whose click arrives here
+    <td
+      class={`cl-cell cl-${name}${hasRows ? " cl-openable" : ""}`}
+      data-unlabelled={name}
+      onClick={() => hasRows && inspect(inspected === name ? null : name)}
+      {...exactly(value, pending)}
+    >
+      <span class="cl-cell-figures">
+        {hasRows ? (
+          <button type="button" title={title} aria-expanded={inspected === name}>
+            {figure}
+          </button>
+        ) : (
+          figure
+        )}
+      </span>
+    </td>
+  );
+}
+
 export function Matrix() {
-  const { words, hasPayoff } = useData();
+  const { scene, main, words, hasPayoff } = useData();
+  const classes = main.figures.rows || !scene.unknown ? [words.positive, words.negative] : [];
   const inFull = useReading(Infinity);
   const { now, pending, handles } = useDecision();
   const hypothetical = useHost().traits.base_rate !== null;
@@ -87,7 +117,7 @@ export function Matrix() {
         </tr>
       </thead>
       <tbody>
-        {[words.positive, words.negative].map((name, row) => (
+        {classes.map((name, row) => (
           <tr>
             <th scope="row" class={row ? "cl-ink-neg" : "cl-ink-pos"}>
               {capitalized(name)}
@@ -97,6 +127,14 @@ export function Matrix() {
             ))}
           </tr>
         ))}
+        {scene.unlabelled > 0 && (
+          <tr class="cl-unlabelled">
+            <th scope="row">No outcome</th>
+            <UnlabelledCell name="flagged_unlabelled" />
+            {three && <UnlabelledCell name="reviewed_unlabelled" />}
+            <UnlabelledCell name="approved_unlabelled" />
+          </tr>
+        )}
       </tbody>
     </table>
   );

@@ -55,6 +55,7 @@ export function Proposal({ title }: { title: string }) {
               <dt>
                 Profit
                 {scene.unlabelled > 0 &&
+                  !scene.outcomes_note &&
                   `, on the ${show(main.figures.rows, "count")} with an outcome`}
               </dt>
               <dd>

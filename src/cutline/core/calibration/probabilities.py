@@ -52,7 +52,8 @@ def _clipped(counts: Counts) -> Counts:
         means = None if tally.means is None else tally.means.clip(0, 1)
         return replace(tally, scores=tally.scores.clip(0, 1), means=means)
 
-    return Counts(clip(counts.pos), clip(counts.neg), given_design=counts.given_design)
+    pos, neg = clip(counts.pos), clip(counts.neg)
+    return Counts(pos, neg, estimated=counts.estimated, given_design=counts.given_design)
 
 
 def of_positive_class(sample: Sample) -> Counts:
@@ -73,7 +74,7 @@ def of_positive_class(sample: Sample) -> Counts:
             scores, weights if counts.weighted else rows, None, rows, squares, means, codes
         )
 
-    return Counts(complement(counts.pos), complement(counts.neg))
+    return Counts(complement(counts.pos), complement(counts.neg), estimated=counts.estimated)
 
 
 def check_calibratable(sample: Sample, argument: str = "y_prob") -> Sample:

@@ -24,7 +24,7 @@ def look_like_counts(counts: Counts) -> bool:
 
     A longer table is known by its scores, which have one row in each class.
     """
-    if not counts.weighted:
+    if not counts.weighted or counts.estimated:
         return False
     sides = counts.sides.values()
     rows = sum(tally.total("rows") for tally in sides)

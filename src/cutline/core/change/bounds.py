@@ -52,7 +52,7 @@ def reach(moves: Moves, slopes: Floats, z: float, way: int) -> float:
     """How far the change may lie above its figure if `way` is 1, or below it if -1."""
     slopes = slopes.copy()
     # The number of rows is given, so what a typical row adds to a total is not left to chance.
-    slopes[0, :2] -= (slopes * moves.sums).sum() / moves.sums[0, :2].sum()
+    slopes[0, :2] -= (slopes * moves.sums).sum() / (moves.sums[0, :2].sum() or math.inf)
     squares, own = _of_rows(slopes, moves.sums, moves.products)
     whole = (each.sum(axis=(2, 3), keepdims=True) for each in (moves.sums, moves.products))
     side_squares, of_side = _of_rows(slopes, *whole)

@@ -146,19 +146,25 @@ def _of_share(hits: _Cells, misses: _Cells) -> Effect:
 class Clusters(Design):
     clustered = True
 
-    def __init__(self, sides: Mapping[str, Members]):
-        """`sides` are "pos", "neg" and perhaps "unlabelled", with codes that they share."""
-        codes, self.count = renumbered(np.concatenate([own.codes for own in sides.values()]))
-        ends = np.cumsum([len(own.codes) for own in sides.values()])
-        each = np.split(codes.astype(np.intp, copy=False), ends[:-1])
-        self.sides = {s: sides[s]._replace(codes=own) for s, own in zip(sides, each, strict=True)}
+    def __init__(self, sides: Mapping[str, Members], repeats: Mapping[str, Ints] | None = None):
+        """`sides` are "pos", "neg" and perhaps "unlabelled", with codes that they share.
+
+        `repeats` are the codes of any other tallies, which hold some of the same rows.
+        """
+        given = {side: own.codes for side, own in sides.items()} | dict(repeats or {})
+        codes, self.count = renumbered(np.concatenate(list(given.values())))
+        each = np.split(
+            codes.astype(np.intp, copy=False), np.cumsum([*map(len, given.values())])[:-1]
+        )
+        self.codes = dict(zip(given, each, strict=True))
+        self.sides = {side: own._replace(codes=self.codes[side]) for side, own in sides.items()}
         self.classes = self.sides["pos"], self.sides["neg"]
         self._bins: dict[tuple[tuple[int, int], ...], Effect] = {}
 
     @classmethod
-    def design_of(cls, sides: Mapping[str, Members]) -> Design:
+    def design_of(cls, sides: Mapping[str, Members], repeats: Mapping[str, Ints]) -> Design:
         """With one row to each cluster, the rows are separate cases."""
-        clusters = cls(sides)
+        clusters = cls(sides, repeats)
         return clusters if clusters.count < sum(len(s.codes) for s in sides.values()) else Design()
 
     def _by_cluster(self, side: Members, values: Floats | None) -> Floats:
@@ -322,12 +328,13 @@ class Clusters(Design):
         order = np.argsort(self._digests)
         bundle = np.empty(self.count, np.intp)
         bundle[order] = np.arange(self.count) % _BUNDLES
-        return Clusters({s: own._replace(codes=bundle[own.codes]) for s, own in self.sides.items()})
+        sides = {s: own._replace(codes=bundle[own.codes]) for s, own in self.sides.items()}
+        return Clusters(sides, {s: bundle[own] for s, own in self.codes.items() if s not in sides})
 
     def table(self, side: str, edges: Ints, values: Floats | None) -> Floats:
         """A side's sums of values by cluster, and by run between `edges` that enclose them."""
         runs = len(edges) - 1
-        cells = self.sides[side].codes + np.repeat(self.count * np.arange(runs), np.diff(edges))
+        cells = self.codes[side] + np.repeat(self.count * np.arange(runs), np.diff(edges))
         return _totals(cells, values, self.count * runs).reshape(runs, self.count).T
 
     @cached_property
@@ -366,4 +373,4 @@ def design_of_parts(parts: Iterable[Mapping[str, Members]]) -> Design:
         order = np.argsort(scores, kind="stable")
         return Members(scores[order], weights[order], codes[order])
 
-    return Clusters.design_of({side: merged(side) for side in max(listed, key=len)})
+    return Clusters.design_of({side: merged(side) for side in max(listed, key=len)}, {})

@@ -114,15 +114,30 @@ class Counts:
         pos: Tally,
         neg: Tally,
         unlabelled: Tally | None = None,
+        labelled: Tally | None = None,
+        unknown: Tally | None = None,
         *,
+        estimated: bool = False,
         given_design: Design | None = None,
     ):
-        """`given_design` stands in for the clusters of rows that have been pooled."""
+        """`labelled`, `unknown` and `estimated` are for outcomes that are missing unevenly.
+
+        `labelled` is then both classes at their own weights, from which volumes stay exact, and
+        `unknown` those of the `unlabelled` that no row stands for. With `estimated`, the classes
+        are weighted to stand for the others.
+
+        `given_design` stands in for the clusters of rows that have been pooled.
+        """
         self.given_design = given_design
         self.pos, self.neg, self.unlabelled = pos, neg, unlabelled
+        self.unknown, self.estimated = unknown, estimated
         self.sides = {"pos": pos, "neg": neg}
-        self.tallies = self.sides if unlabelled is None else self.sides | {"unlabelled": unlabelled}
-        """The two classes, and the rows with no outcome if there are any."""
+        self.disjoint = (
+            self.sides if unlabelled is None else self.sides | {"unlabelled": unlabelled}
+        )
+        """The two classes, and the rows with no outcome if there are any: each row once."""
+        more = {"labelled": labelled, "unknown": unknown}
+        self.tallies = self.disjoint | {name: own for name, own in more.items() if own is not None}
         self.precision: type = pos.scores.dtype.type
         self.has_amounts = pos.amounts is not None
         self.quantities: tuple[Quantity, ...] = (
@@ -135,12 +150,27 @@ class Counts:
         return self.pos.weights is not self.pos.rows
 
     @property
+    def volumes(self) -> dict[str, Tally]:
+        """Each row once, at its own weight."""
+        if "labelled" not in self.tallies:
+            return self.disjoint
+        return {side: self.tallies[side] for side in ("labelled", "unlabelled")}
+
+    @property
+    def has_own_weights(self) -> bool:
+        """Whether the caller gave weights. `weighted` is true of estimates too."""
+        tally = next(iter(self.volumes.values()))
+        return tally.weights is not tally.rows
+
+    @property
     def labelled(self) -> "Counts":
         """Only the rows that have an outcome."""
         return (
             self
             if self.unlabelled is None
-            else Counts(self.pos, self.neg, given_design=self.given_design)
+            else Counts(
+                self.pos, self.neg, estimated=self.estimated, given_design=self.given_design
+            )
         )
 
     @property
@@ -162,7 +192,10 @@ class Counts:
     def design(self) -> Design:
         """Which rows belong together, and what that does to the variance of any figure."""
         if members := self.members:
-            return Clusters.design_of(members)
+            others = {
+                side: own.clusters for side, own in self.tallies.items() if side not in members
+            }
+            return Clusters.design_of(members, {s: c for s, c in others.items() if c is not None})
         return self.given_design or Design()
 
     @cached_property
@@ -222,10 +255,13 @@ class Counts:
         return self.sums_before(pos, neg, quantities) | self.unlabelled_below(cuts, quantities)
 
     def unlabelled_below(self, cuts: Any, quantities: Iterable[Quantity]) -> Sums:
-        if (tally := self.unlabelled) is None:
-            return {}
-        index = tally.scores.searchsorted(cuts)
-        return {f"unlabelled_{name}_below": tally.before(index, name) for name in quantities}
+        """The sums of every tally but the two classes'."""
+        sums: Sums = {}
+        for side, tally in self.tallies.items():
+            if side not in self.sides:
+                index = tally.scores.searchsorted(cuts)
+                sums |= {f"{side}_{name}_below": tally.before(index, name) for name in quantities}
+        return sums
 
     def sums_before(self, pos: Any, neg: Any, quantities: Iterable[Quantity] | None = None) -> Sums:
         """Like `sums_at`, from indexes into the two classes' tallies, and for those alone."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..direction import Direction
 from ..types import Floats
 from .counts import Counts, Sums, Tally
 from .design import Effect
-from .sorting import chunks, dot
+from .sorting import chunks, dot, run_edges
 
 ROUNDING = 1e-13
 """Values this close, relative to their size, are equally good."""
@@ -97,9 +98,26 @@ class Ranks:
         tied = (between[:-1] + between[1:]) / 2
         starts, ends = (neg.before(i, "squares") for i in (steps.neg_before, steps.neg_through))
         between_squares = np.append(starts, neg.total("squares")) - np.append(0, ends)
-        return variance_of_mean(pos, dot(pos_squares, pos_residual**2)) + variance_of_mean(
+        seen = variance_of_mean(pos, dot(pos_squares, pos_residual**2)) + variance_of_mean(
             neg, dot(between_squares, between**2) + dot(ends - starts, tied**2)
         )
+        return seen + self._unseen_variance() if self.counts.estimated else seen
+
+    def _unseen_variance(self) -> float:
+        """What one more row of each class would add, if it lay among the other class.
+
+        A few labels may stand for most of the rows, and by chance be all of one class.
+        """
+        total = 0.0
+        for own, other in permutations(self.counts.sides.values()):
+            edges = run_edges(other.scores)
+            weights, squares = (np.diff(other.before(edges, q)) for q in ("weight", "squares"))
+            each = squares / np.where(weights > 0, weights, np.inf)
+            below = (weights.cumsum() - weights / 2) / other.total()
+            right = below if (own is self.counts.pos) == self.direction.upward else 1 - below
+            shifts = (right - self.auc) * each / (own.total() + each)
+            total += dot(weights, shifts**2) / other.total()
+        return total
 
     @property
     def is_reversed(self) -> bool:

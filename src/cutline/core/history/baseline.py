@@ -60,7 +60,7 @@ def read_baseline(given: Any, timeline: Timeline, with_rows: Collection[int]) ->
 
 def pooled_scores(parts: list[Sample]) -> Sample:
     """All their scores as one class, which is enough to find their deciles."""
-    tallies = [tally for part in parts for tally in part.counts.tallies.values()]
+    tallies = [tally for part in parts for tally in part.counts.volumes.values()]
     scores = np.concatenate([tally.scores for tally in tallies])
     if all(tally.weights is None for tally in tallies):
         pooled = Tally(np.sort(scores))

@@ -79,7 +79,7 @@ class History:
             timeline, sources = split_frame(source, period, every, data)  # type: ignore[arg-type]
         else:
             raise ValueError("period needs rows, and this has only their totals by score.")
-        parts = {place: whole.part(own) for place, own in sources.items()}
+        parts = whole.parts(sources)
         given = None if baseline is None else read_baseline(baseline, timeline, parts)
         return cls(whole, timeline.names, timeline.every, parts, given)
 

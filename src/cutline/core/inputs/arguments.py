@@ -14,7 +14,7 @@ from .classes import (
     place_of_class,
     read_memberships,
 )
-from .containers.columns import Named, Records, column_name, headers_of, resolve_many
+from .containers.columns import Named, Records, as_array, column_name, headers_of, resolve_many
 from .containers.glance import fingerprint, holds_text, width_of
 from .containers.lookup import names_in
 from .grades import declared_grades
@@ -24,6 +24,7 @@ from .refusals import one_class_left
 from .rows import Rows
 from .scores import read_by_class, read_single
 from .scoring import Scoring
+from .standing_in import standing_in
 from .usable import find_usable
 
 
@@ -71,6 +72,17 @@ def _place_in(data: Any, given: Column, column: Column, y_true: Column) -> dict[
         return {"data": data}
 
 
+def _no_outcomes(columns: Mapping[str, Column]) -> Floats:
+    """A column of labels that are all missing."""
+    for argument, column in columns.items():
+        if width_of(argument, column) > 2:
+            raise ValueError(
+                f"{argument} has a column for each class, and there are no outcomes yet. "
+                "Pass one class's column."
+            )
+    return np.full(len(as_array(argument, column)), np.nan)
+
+
 def read_rows(
     y_true: Column,
     models: Mapping[str, Column],
@@ -87,8 +99,10 @@ def read_rows(
 ) -> list[Rows]:
     """The rows of each model. `models` is keyed by what error messages call each score column."""
     y_given = y_true
-    y_true = resolve_many("y_true", y_true, data)
     columns = {a: resolve_many(a, column, data) for a, column in models.items()}
+    if y_true is None:
+        y_true, missing = _no_outcomes(columns), "keep_unlabelled"
+    y_true = resolve_many("y_true", y_true, data)
     widths = {argument: width_of(argument, column) for argument, column in columns.items()}
     scorings = {a: _scoring(given, columns[a], missing, logits) for a, given in models.items()}
     scores = {}
@@ -108,7 +122,13 @@ def read_rows(
     else:
         first = next(iter(columns.values()))
         positive, no_label, labels = read_labels(
-            y_true, pos_label, if_swapped, one_class=one_class, scores=first, class_names=classes
+            y_true,
+            pos_label,
+            if_swapped,
+            one_class=one_class,
+            scores=first,
+            class_names=classes,
+            may_be_empty=missing == "keep_unlabelled",
         )
         for a, column in columns.items():
             if (own := picked[a]) is None:
@@ -135,9 +155,10 @@ def read_rows(
         )
         for a, column in columns.items()
     ]
-    if not one_class and not 0 < np.count_nonzero(read[0].positive) < len(read[0].positive):
+    labelled = len(read[0].positive)
+    if labelled and not one_class and not 0 < np.count_nonzero(read[0].positive) < labelled:
         raise one_class_left()
-    return [rows.detached(sort) for rows in read]
+    return [rows.detached(sort) for rows in standing_in(read)]
 
 
 def _of_class(scoring: Scoring, found: Memberships, place: int) -> Scoring:
@@ -176,8 +197,8 @@ def read_class_rows(
     )
     usable = replace(usable, labelled=usable.labelled.detached(sort=False))
     place_in = _place_in(data, y_score, column, y_given)
-    return {
-        name: usable.rows(
+    by_class = [
+        usable.rows(
             found.members[place],
             scores[place],
             classes=Classes.against_rest(name),
@@ -185,4 +206,5 @@ def read_class_rows(
             **place_in,
         )
         for place, name in enumerate(found.names)
-    }
+    ]
+    return dict(zip(found.names, standing_in(by_class), strict=True))

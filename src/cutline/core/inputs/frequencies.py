@@ -70,6 +70,7 @@ def read_frequencies(
         index=pandas_index(columns["positives"]),
         named_in=(data, scores) if isinstance(scores, str) else None,
         read_as=scoring,
+        are_counts=True,
         data=data,
     )
     if unlabelled is None or not (waiting := checked("unlabelled")).any():

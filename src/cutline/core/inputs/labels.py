@@ -194,6 +194,7 @@ def read_labels(
     one_class: bool = False,
     scores: Column = None,
     class_names: Sequence[Any] | None = None,
+    may_be_empty: bool = False,
 ) -> tuple[Mask, Mask | None, Classes]:
     """Which rows are positive, which have no label (None if all have), and the classes.
 
@@ -218,7 +219,15 @@ def read_labels(
         codes, values = factorize("y_true", column)
     rows = np.bincount(codes, minlength=len(values)).tolist()
     keys = [label_key(value) for value in values]
-    if len({key for key, count in zip(keys, rows, strict=True) if count} - {None}) > 2:
+    present = {key for key, count in zip(keys, rows, strict=True) if count} - {None}
+    if may_be_empty and len(codes) and not present:
+        named = (
+            Classes()
+            if pos_label is None
+            else choose_classes([pos_label], [1], pos_label, None, True)
+        )
+        return np.zeros(len(codes), bool), np.ones(len(codes), bool), named
+    if len(present) > 2:
         hint = hint_if_swapped(scores, if_swapped)
         raise _too_many(values, rows, pos_label, hint, first=values[codes[0]])
     classes = choose_classes(values, rows, pos_label, if_swapped, one_class)

@@ -50,6 +50,14 @@ class Rows:
     """The rows with a score and no outcome, if they are kept. None of them is `positive`."""
     clusters: Ints | None = None
     """A number for each row's group, if `groups=` was given."""
+    stands_for: Floats | None = None
+    """How many times its own weight each has in outcome figures. See `standing_in.py`."""
+    unknown: Mask | None = None
+    """Of rows with no outcome, those in a stretch of scores that has none."""
+    picked_by: Floats | None = None
+    """Where outcomes are missing unevenly, the score that best tells which rows have one."""
+    are_counts: bool = False
+    """Whether these are the lines of a frequency table, whose weights are numbers of rows."""
 
     held: SortedRows | None = field(default=None, init=False, repr=False)
     """The sort that `detached` made. A changed copy starts without it."""
@@ -73,24 +81,52 @@ class Rows:
             weights=None if self.weights is None else self.weights[positions],
             amounts=None if self.amounts is None else self.amounts[positions],
             clusters=None if self.clusters is None else self.clusters[positions],
+            stands_for=None if self.stands_for is None else self.stands_for[positions],
+            picked_by=None if self.picked_by is None else self.picked_by[positions],
+            unknown=None if self.unknown is None else self.unknown[positions],
             kept=positions if self.kept is None else self.kept[positions],
         )
 
+    @property
+    def outcome_weights(self) -> Floats | None:
+        """The weights with which these rows stand for those that have no outcome too."""
+        if self.stands_for is None or self.weights is None:
+            return self.weights if self.stands_for is None else self.stands_for
+        return self.weights * self.stands_for
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether outcomes are missing more at some scores than at others."""
+        return self.picked_by is not None
+
+    def beside_classes(self) -> dict[str, "Rows"]:
+        """The rows of each tally of `Counts` after the two classes, in order, as negatives."""
+        if (others := self.unlabelled) is None:
+            return {}
+        found = {"unlabelled": others}
+        if self.is_uneven:
+            nobody = np.zeros_like(self.positive)
+            found["labelled"] = replace(self, positive=nobody, stands_for=None, unlabelled=None)
+        if others.unknown is not None:
+            found["unknown"] = others.take(np.flatnonzero(others.unknown))
+        return found
+
     def _sorted(self) -> SortedRows:
         return self.held or SortedRows.of(
-            self.positive, self.scores, self.weights, self.amounts, self.clusters
+            self.positive, self.scores, self.outcome_weights, self.amounts, self.clusters
         )
 
     def counts(self) -> Counts:
         pos, neg = self._sorted().tallies
-        return Counts(pos, neg, self.unlabelled.counts().neg if self.unlabelled else None)
+        others = (rows.counts().neg for rows in self.beside_classes().values())
+        return Counts(pos, neg, *others, estimated=self.stands_for is not None)
 
     def detached(self, sort: bool) -> "Rows":
         """From rows whose scores and weights may still be the caller's, rows that share nothing.
 
         Where a sort can be undone, it stands in for the copies until one is read.
         """
-        own, held = replace(self), self._sorted() if sort else None
+        own, held = replace(self), self._sorted() if sort and self.stands_for is None else None
         vars(own)["held"] = held
         for name in _RESTORABLE:
             if (column := getattr(self, name)) is None:

@@ -66,13 +66,16 @@ class Frequencies:
             counts: Any = entries.weights
             distinct, place = np.unique(entries.scores[members], return_inverse=True)
             totals = np.bincount(place, counts[members]).astype(np.float64)
-            return Tally(distinct, weights=totals, rows=totals, squares=totals)
+            if (factors := entries.stands_for) is None:
+                return Tally(distinct, weights=totals, rows=totals, squares=totals)
+            weights, squares = (np.bincount(place, (counts * factors**n)[members]) for n in (1, 2))
+            return Tally(distinct, weights * 1.0, rows=totals, squares=squares * 1.0)
 
-        waiting = lines.unlabelled
         tallied = Counts(
             tally(lines, lines.positive),
             tally(lines, ~lines.positive),
-            tally(waiting, ~waiting.positive) if waiting else None,
+            *(tally(own, ~own.positive) for own in lines.beside_classes().values()),
+            estimated=lines.stands_for is not None,
         )
         return cls(tallied, lines.classes, lines.read_as, lines)
 
@@ -103,6 +106,6 @@ def regraded(source: Source, places: Floats, grades: tuple[str, ...]) -> Source:
     if rows := source.rows:
         changed: Rows = moved(rows, read_as=read_as, unlabelled=moved(rows.unlabelled))
         return changed
-    return Frequencies(
-        Counts(*map(moved, source.counts().tallies.values())), source.classes, read_as
-    )
+    counts = source.counts()
+    tallies = {name: moved(tally) for name, tally in counts.tallies.items()}
+    return Frequencies(Counts(**tallies, estimated=counts.estimated), source.classes, read_as)

@@ -102,7 +102,8 @@ def find_usable(
         unused = waiting if unused is None else unused | waiting
     dropped = 0 if incomplete is None else int(incomplete.sum())
     labelled = part(None if unused is None else np.flatnonzero(~unused), dropped)
-    if labelled.kept is not None and not len(labelled.kept):
+    has_no_outcomes = unlabelled is not None and waiting is not None and waiting.all()
+    if labelled.kept is not None and not len(labelled.kept) and not has_no_outcomes:
         raise one_class_left()
     for rows in filter(None, (labelled, unlabelled)):
         if weights is not None and rows.weights is not None:

@@ -158,12 +158,28 @@ def without(tree: Tree, absent: Collection[str]) -> Tree:
     return [tree[0], *operands]
 
 
+def _exact_volumes(shape: Shape) -> dict[str, Tree]:
+    zones = (_FLAGGED, _APPROVED, _REVIEWED)
+    sizes = [cell_sum(shape.counted(cells)) for cells in zones]
+    rows = sizes[0] + sizes[1] + sizes[2]
+    named = dict(zip(("flagged", "approved", "reviewed"), sizes, strict=True))
+    for name, size in zip(("flag_rate", "approval_rate", "review_rate"), sizes, strict=True):
+        named[name] = size / rows
+    if shape.has_unknown:
+        classes = cell_sum("pos neg", "_weight")
+        named["profit_per_row"] = Symbol("profit") / (classes + Symbol("unknown_weight"))
+    return {name: formula.tree for name, formula in named.items()}
+
+
 @cache
 def definitions(shape: Shape) -> dict[str, Tree]:
     """Every named formula, down to the sums and the settings."""
     derived = METRICS | FURTHER_METRICS | REVIEW_METRICS
     named = {name: trace(metric.formula) for name, metric in derived.items()}
-    named |= {f"{cell}_money": money_in(cell, shape.has_amounts) for cell in shape.cells}
+    if shape.is_uneven:
+        named |= _exact_volumes(shape)
+    for cell in shape.cells:
+        named[f"{cell}_money"] = money_in(cell, shape.has_amounts, shape.has_unknown)
     named = {name: without(tree, shape.absent) for name, tree in named.items()}
     if not shape.reviewing:
         named |= {cell + end: 0.0 for cell in REVIEW_CELLS for end in ("", "_amount", "_money")}

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..checks import check_choice, check_number
 from .cells import CELLS, REVIEW_CELLS
-from .formulas import Symbol, Tree
+from .formulas import Symbol, Tree, apply
 
 Payoff: TypeAlias = Mapping[str, float]
 PAID_CELLS = CELLS + REVIEW_CELLS
@@ -40,10 +40,16 @@ class Payoffs(NamedTuple):
 NO_PAYOFFS = Payoffs({}, {})
 
 
-def money_in(cell: str, has_amounts: bool) -> Tree:
-    money = Symbol(cell) * Symbol(f"{cell}_payoff")
+def money_in(cell: str, has_amounts: bool, may_be_unknown: bool = False) -> Tree:
+    def worth(size: str, payoff: str) -> Symbol:
+        money: Symbol = Symbol(size) * Symbol(payoff)
+        # A cell that earns nothing a row earns nothing, however many rows it has.
+        zero_if_free = apply("sqrt", 0 - abs(Symbol(payoff)))
+        return apply("otherwise", money, zero_if_free) if may_be_unknown else money
+
+    money = worth(cell, f"{cell}_payoff")
     if has_amounts:
-        money += Symbol(f"{cell}_amount") * Symbol(f"{cell}_payoff_per_amount")
+        money += worth(f"{cell}_amount", f"{cell}_payoff_per_amount")
     return money.tree
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from ..counts.counts import Counts
 from ..counts.design import Design
 from .catalog import ALL_METRICS, cell_sum
-from .cells import Shape
+from .cells import OTHER_CLASS, Shape
 from .design_effects import effect_definitions, effect_on, effect_values
 from .formulas import Symbol, Tree, apply
 
@@ -14,6 +14,7 @@ _STRATA = {
     "pos": ("tp", "fn", "review_pos"),
     "neg": ("fp", "tn", "review_neg"),
     "unlabelled": ("flagged_unlabelled", "approved_unlabelled", "reviewed_unlabelled"),
+    "labelled": ("flagged_labelled", "approved_labelled", "reviewed_labelled"),
 }
 _UNSEEN_ROWS = 4
 
@@ -67,9 +68,14 @@ class _Intervals:
         kin = [cell for stratum in self.strata if set(stratum) & set(cells) for cell in stratum]
         own, of_kin, of_all = map(self.typical_weight, (cells, kin, among))
         listed = " ".join(cells)
+        likely = apply("minimum", of_kin * Symbol("weight_spread"), of_all)
+        if (
+            self.shape.estimated and cells[0] in OTHER_CLASS
+        ):  # a weight goes with the score, not the class
+            likely = of_kin = self.typical_weight([*{*cells, *map(OTHER_CLASS.__getitem__, cells)}])
         heavy = self.name(
             f"heavy_{'_'.join(cells)}_in_{'_'.join(sorted(among))}",
-            apply("otherwise", apply("minimum", of_kin * Symbol("weight_spread"), of_all), of_all),
+            apply("otherwise", likely, of_all),
         )
         added = _UNSEEN_ROWS * heavy
         mixed = (cell_sum(listed, "_squares") + added * heavy) / (cell_sum(listed) + added)
@@ -167,8 +173,9 @@ def interval_definitions(shape: Shape, part: bool = False) -> dict[str, Tree]:
     """
     intervals = _Intervals(shape)
     for name, metric in ALL_METRICS.items():
-        hits, misses = (intervals.present(cells.split()) for cells in metric.split or ("", ""))
-        if hits and shape.reweighted and not part:
+        split = [shape.counted(cells) for cells in metric.split or ("", "")]
+        hits, misses = (intervals.present(cells.split()) for cells in split)
+        if hits and shape.reweighted and not part and tuple(split) == metric.split:
             intervals.with_fixed_classes(name, hits, misses)
         elif hits:
             intervals.wilson(name, Symbol(name), hits, misses)

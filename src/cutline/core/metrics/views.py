@@ -51,6 +51,8 @@ class View:
     """Whether it has a tab before it is asked for. The others are in a menu."""
     panel: Literal["curve", "lines", "gap", "profit", "gains", "pairs", "reliability"] = "curve"
     """What draws it in the page."""
+    of_known_rows: bool = False
+    """Whether it leaves out a stretch of scores with no outcomes, as AUC does."""
 
 
 def _reference(label: str, height: Formula, look: Look = "chance") -> Line:
@@ -97,6 +99,7 @@ _DECLARED = [
         figures=_CUTOFF_FIGURES,
         summary="ks",
         panel="gap",
+        of_known_rows=True,
     ),
     _STRATEGY,
     View("gains", "cutoff", "Gains table", "Gains table", figures=_CUTOFF_FIGURES, panel="gains"),
@@ -112,6 +115,7 @@ _DECLARED = [
         references=(_DIAGONAL,),
         log_x="offered",
         summary="auc",
+        of_known_rows=True,
     ),
     replace(
         _curve(
@@ -122,6 +126,7 @@ _DECLARED = [
         legend="top right",
         figures=("auc", "average_precision"),
         summary="average_precision",
+        of_known_rows=True,
     ),
     replace(
         _curve("cap", "ranking", "CAP", "CAP curve", "flag_rate", "recall"),
@@ -131,6 +136,7 @@ _DECLARED = [
         ),
         log_x="if rare",
         summary="gini",
+        of_known_rows=True,
     ),
     replace(
         _curve("lift", "ranking", "Lift", "Lift curve", "flag_rate", "lift"),
@@ -138,6 +144,7 @@ _DECLARED = [
         y_most=None,
         log_x="if rare",
         legend="top right",
+        of_known_rows=True,
     ),
     View("pairs", "ranking", "What does AUC mean?", "Random pairs", panel="pairs"),
     # Its lines are the metrics that the widget lists.

@@ -138,7 +138,7 @@ def _rounded(value: float, digits: int) -> float | None:
 
 def _scale(sample: Sample) -> tuple[float, float]:
     tails = np.concatenate(
-        [tally.quantiles(np.array([0.05, 0.95])) for tally in sample.counts.sides.values()]
+        [tally.quantiles(np.array([0.05, 0.95])) for tally in sample.counts.disjoint.values()]
     )
     low, high = float(tails.min()), float(tails.max())
     unit = 10.0 ** math.floor(math.log10(max(abs(low), abs(high), 1e-300)))

@@ -54,7 +54,7 @@ def flagged_in(part: Sample, cut: float) -> float:
 
 def _rounded(share: Any, sample: Sample) -> float:
     """With weights, more digits would let two saved files give one row's."""
-    digits = min(len(str(size_of(sample))), 3) if sample.counts.weighted else 7
+    digits = min(len(str(size_of(sample))), 3) if sample.counts.has_own_weights else 7
     return float(f"{share:.{digits}g}")
 
 

@@ -62,7 +62,7 @@ def by_cuts(
         sources = _in_counts(sample, cuts)
     else:
         raise _other_rows()
-    found = [(ZONES[code], sample.part(source)) for code, source in sources.items()]
+    found = [(ZONES[code], part) for code, part in sample.parts(sources).items()]
     return [(zone, part) for zone, part in found if part.rows + part.unlabelled]
 
 
@@ -104,7 +104,7 @@ def _in_counts(sample: Sample, decision: Decision) -> Mapping[int, Source]:
         rows = np.broadcast_to(1.0 if tally.rows is None else tally.rows, own.shape)[own]
         return Tally(tally.scores[own], rows, None, rows, rows)
 
-    tallies = sample.counts.tallies.values()
+    tallies = sample.counts.disjoint.values()
     return {
         code: Frequencies(Counts(*(entries(tally, code) for tally in tallies)))
         for code in range(len(ZONES))

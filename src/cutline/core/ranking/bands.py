@@ -9,7 +9,7 @@ from ..checks import MAX_BINS, check_count
 from ..counts.steps import check_step, nearest_multiple
 from ..inputs.containers.columns import as_numbers
 from ..metrics.catalog import cell_sum, without
-from ..metrics.cells import Shape
+from ..metrics.cells import Shape, nan_if_any
 from ..metrics.formulas import Scope, Tree, trace
 from ..sample import Sample
 from ..table import Table
@@ -33,6 +33,24 @@ BAND_FORMULAS = {
     "approved_money": trace(lambda c: c.fn_money + c.tn_money),
 }
 _LABELLED = {"band_labelled": trace(lambda c: c.band_positives + (c.fp - c.fp_before))}
+_UNEVEN = {
+    "band_labelled": trace(
+        lambda c: c.flagged_labelled_observed - c.flagged_labelled_observed_before
+    )
+}
+# A band's own outcomes are known even if those of the bands before it are not.
+_UNKNOWN = {
+    "band_positives": trace(
+        lambda c: (
+            c.tp_known
+            - c.tp_known_before
+            + nan_if_any(c.flagged_unknown - c.flagged_unknown_before)
+        )
+    ),
+    "band_rate": trace(
+        lambda c: c.band_positives / (c.band_positives + (c.fp_known - c.fp_known_before))
+    ),
+}
 _GAINS_COLUMNS = {
     "bads": "band_positives",
     "bad_rate": "band_rate",
@@ -55,12 +73,22 @@ def read_edges(argument: str, edges: Any) -> Floats:
     return values
 
 
+def read_before(shape: Shape) -> tuple[str, ...]:
+    """`BEFORE`, for one kind of sample."""
+    unknown = ("tp_known", "fp_known", "flagged_unknown") * shape.has_unknown
+    return (*BEFORE, *["flagged_labelled_observed"] * shape.is_uneven, *unknown)
+
+
 def band_definitions(shape: Shape) -> dict[str, Tree]:
     """`BAND_FORMULAS` for one kind of sample: rows with no outcome have an exposure too."""
     formulas = BAND_FORMULAS | _LABELLED if shape.has_unlabelled else BAND_FORMULAS
+    if shape.is_uneven:
+        formulas = formulas | _UNEVEN | (_UNKNOWN if shape.has_unknown else {})
     if not shape.has_amounts:
         return formulas | {"flagged_exposure": 0.0}
-    exposure = without(cell_sum("tp fp flagged_unlabelled", "_amount").tree, shape.absent)
+    exposure = without(
+        cell_sum(shape.counted("tp fp flagged_unlabelled"), "_amount").tree, shape.absent
+    )
     return formulas | {"flagged_exposure": exposure}
 
 
@@ -94,7 +122,7 @@ def band_scopes(sample: Sample, edges: Floats) -> tuple[dict[str, Floats], Scope
     order, named = sample.direction.order, band_definitions(sample.shape)
     before = sample.scope(sample.counts.sums_at(bounds[order][:-1]), named)
     sums = sample.sums_at(bounds[order][1:])
-    sums |= {f"{name}_before": before[name] for name in BEFORE}
+    sums |= {f"{name}_before": before[name] for name in read_before(sample.shape)}
     limits = {"lower": bounds[:-1][order], "upper": bounds[1:][order]}
     return limits, sample.scope(sums, named)
 

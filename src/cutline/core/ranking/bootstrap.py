@@ -123,6 +123,8 @@ def _on_spread(
 
 
 def roc_band(sample: Sample, plan: Plan) -> Job[Table]:
+    sample = sample.known
+
     def heights(sums: Sums) -> Floats:
         scope = sample.scope(sums)
         curves = zip(scope["fpr"], scope["tpr"], strict=True)
@@ -145,6 +147,8 @@ def roc_band(sample: Sample, plan: Plan) -> Job[Table]:
 def threshold_interval(
     sample: Sample, objective: Tree, sign: int, plan: Plan
 ) -> Job[tuple[float, float]]:
+    if sample.unknown and np.isnan(sample.scope_at(spread_cuts(sample.counts))[objective]).all():
+        sample = sample.known  # as the search for it does
     quantities = ("weight",) if objective == "ks" else sample.counts.quantities
     cuts, batches = _on_spread(sample, quantities, plan)
     thresholds = sample.counts.thresholds_for(cuts)

@@ -79,8 +79,11 @@ def _at_every_split(sample: Sample, formulas: Mapping[str, Tree]) -> Table:
 
 
 def curve(sample: Sample, *metrics: str) -> Table:
-    """The threshold and the metrics at every split, from flagging nobody to everyone."""
-    return _at_every_split(sample, {name: name for name in metrics})
+    """The threshold and the metrics at every split, from flagging nobody to everyone.
+
+    It leaves out any stretch of scores that has no outcomes.
+    """
+    return _at_every_split(sample.known, {name: name for name in metrics})
 
 
 def metric_table(sample: Sample, thresholds: Any = None, metrics: Any = None) -> Table:

@@ -1,5 +1,6 @@
 """Find the rows that two models have in common."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ..inputs.containers.disguise import comparable
 from ..inputs.rows import Rows
 from ..inputs.source import Frequencies
+from ..inputs.standing_in import standing_in
 from ..sample import Sample
 from ..types import Floats, Ints, Mask
 
@@ -102,7 +104,7 @@ def _alike(mine: Rows, theirs: Rows, own: Ints | slice, other: Ints | slice) -> 
         1.0 if mine.weights is None else mine.weights[own],
         1.0 if theirs.weights is None else theirs.weights[other],
     )
-    return bool(ratio.max() <= ratio.min() * (1 + 1e-6))
+    return bool(ratio.max(initial=0) <= ratio.min(initial=np.inf) * (1 + 1e-6))
 
 
 def _in_step(mine: Rows, theirs: Rows) -> bool:
@@ -134,6 +136,19 @@ def _restricted(sample: Sample, rows: Rows, places: Ints) -> tuple[Sample, Rows]
     return sample.part(taken := rows.take(places)), taken
 
 
+def _standing_alike(
+    first: Sample, second: Sample, mine: Rows, theirs: Rows
+) -> tuple[Sample, Sample, Rows, Rows]:
+    """Evaluations made apart each let rows stand for their neighbours in its own score."""
+    unknown = [rows.unlabelled and rows.unlabelled.unknown for rows in (mine, theirs)]
+    others = [rows.unlabelled and rows.unlabelled.kept for rows in (mine, theirs)]
+    agree = np.array_equal(mine.stands_for, theirs.stands_for) and np.array_equal(*unknown)  # type: ignore[arg-type]
+    if agree or not np.array_equal(*others):  # type: ignore[arg-type]
+        return first, second, mine, theirs
+    mine, theirs = standing_in([mine, theirs])
+    return first.part(mine), second.part(theirs), mine, theirs
+
+
 def _in_engine(first: Sample, second: Sample, cuts: tuple[Any, Any]) -> Pairing | None:
     from ..lazy.joint import joint_bins  # only engines' users pay for this import
 
@@ -155,12 +170,18 @@ def same_rows(first: Sample, second: Sample, cuts: tuple[Any, Any] = ((), ())) -
     mine, theirs = first.source.rows, second.source.rows
     if mine is None or theirs is None:
         return None
-    if not _in_step(mine, theirs):
+    if _in_step(mine, theirs):
+        first, second, mine, theirs = _standing_alike(first, second, mine, theirs)
+    else:
         if (places := _common(mine, theirs)) is None:
             return None
         first, mine = _restricted(first, mine, places[0])
         second, theirs = _restricted(second, theirs, places[1])
-    return Pairing((first, second), (mine.order, theirs.order), mine.positive, mine.weights)
+    if not np.array_equal(mine.stands_for, theirs.stands_for):  # type: ignore[arg-type]
+        factors = theirs.stands_for if mine.stands_for is None else mine.stands_for
+        mine, theirs = (replace(rows, stands_for=factors) for rows in (mine, theirs))
+        first, second = first.part(mine), second.part(theirs)
+    return Pairing((first, second), (mine.order, theirs.order), mine.positive, mine.outcome_weights)
 
 
 def require(pairing: Pairing | None, work: str) -> Pairing:

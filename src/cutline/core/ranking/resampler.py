@@ -131,7 +131,7 @@ class ClusterResampler:
     def __init__(
         self, clusters: Clusters, side: str, tally: Tally, edges: Ints, with_amounts: bool
     ):
-        self._codes = clusters.sides[side].codes
+        self._codes = clusters.codes[side]
         bounds, place = np.unique(np.append(edges, [0, len(self._codes)]), return_inverse=True)
         self._starts, self._place = bounds[:-1], place[:-2]
         self._values = {"weight": tally.weights}

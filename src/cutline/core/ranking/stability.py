@@ -33,7 +33,11 @@ class Volumes(NamedTuple):
         """The bands between ascending edges, the first to be flagged first."""
         bounds = np.concatenate([[-np.inf], edges, [np.inf]])[sample.direction.order]
         scope = sample.scope(sample.counts.sums_at(bounds, ("weight", "squares")))
-        cells = [c for c in ("tp", "fp", "flagged_unlabelled") if c not in sample.shape.absent]
+        cells = [
+            c
+            for c in sample.shape.counted("tp fp flagged_unlabelled").split()
+            if c not in sample.shape.absent
+        ]
         flagged = ([scope[cell + end] for cell in cells] for end in ("", "_squares"))
         return cls(*(np.diff(sums).sum(axis=0) for sums in flagged))
 

@@ -103,7 +103,7 @@ def gini_routes(sample: Sample) -> Table:
         "Somers' D": np.nan,
     }
     if sample.ranks.defined:
-        routes["CAP accuracy ratio"] = (area - 0.5) / ((1 - sample.base_rate) / 2)
+        routes["CAP accuracy ratio"] = (area - 0.5) / ((1 - sample.known.base_rate) / 2)
         routes["Somers' D"] = (concordant - discordant) / (concordant + discordant + tied)
     return Table({"route": list(routes), "gini": list(routes.values())})
 

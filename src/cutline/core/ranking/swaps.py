@@ -41,7 +41,35 @@ def swapped_weights(
     return _swapped(pairing, thresholds, matched)
 
 
+def _unknown_rows(pairing: Pairing) -> Pairing | None:
+    """The rows whose outcomes are unknown, under both models' scores."""
+    first, second = pairing.samples
+    if not (first.unknown and first.unknown == second.unknown):
+        return None
+    if not (first.source.rows and second.source.rows):
+        return None
+    mine, theirs = (
+        rows.beside_classes()["unknown"] for rows in (first.source.rows, second.source.rows)
+    )
+    samples = first.part(mine), second.part(theirs)
+    return Pairing(samples, (mine.order, theirs.order), mine.positive, None)
+
+
 def _swapped(
+    pairing: Pairing, thresholds: Floats, matched: Floats
+) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    found = _swapped_labelled(pairing, thresholds, matched)
+    if unknown := _unknown_rows(pairing):
+        for only, others in zip(
+            found, _swapped_labelled(unknown, thresholds, matched), strict=True
+        ):
+            # A set that holds rows with unknown outcomes has unknown positives.
+            for name in ("pos_swapped", "neg_swapped"):
+                only[name] = np.where(others["rows"] > 0, np.nan, only[name])
+    return found
+
+
+def _swapped_labelled(
     pairing: Pairing, thresholds: Floats, matched: Floats
 ) -> tuple[dict[str, Floats], dict[str, Floats]]:
     order = pairing.samples[0].direction.order

@@ -8,6 +8,7 @@ import numpy as np
 from ..counts.counts import Quantity
 from ..installed import require
 from ..metrics.catalog import ALL_METRICS
+from ..metrics.cells import OTHER_CLASS
 from ..metrics.design_effects import effect_in
 from ..metrics.formulas import Scope
 from ..sample import Sample
@@ -28,6 +29,7 @@ _GROWTH = 4
 """Each start has about this many times the rows of the one before."""
 _HEAVY_ROW, _CAUTION = 0.5, 0.15
 """Powers of a class's design effect, set so that lognormal weights keep the promise."""
+_UNSEEN_ROWS = 2
 
 
 def quantities_for_tests(sample: Sample) -> tuple[Quantity, ...]:
@@ -88,10 +90,17 @@ class Claim(NamedTuple):
 
     def _equal_rows(self, sample: Sample, scope: Scope) -> tuple[Any, Any]:
         def total(cells: Any, suffix: str = "") -> Any:
-            present = (cell for cell in sorted(cells) if f"{cell}_squares" in scope.definitions)
+            counted = sample.shape.counted(" ".join(sorted(cells))).split()
+            present = (cell for cell in counted if f"{cell}_squares" in scope.definitions)
             return sum((scope[cell + suffix] for cell in present), np.float64(0))
 
         def typical(cells: set[str]) -> Any:
+            if sample.shape.estimated:  # a weight goes with the score, not the class
+                zones = cells | {OTHER_CLASS.get(cell, cell) for cell in cells}
+                heavy = np.nan_to_num(total(zones, "_squares") / total(zones))
+                added = _UNSEEN_ROWS * heavy
+                own = (total(cells, "_squares") + added * heavy) / (total(cells) + added)
+                return np.fmax(own, _weights_of(sample, "labelled")[0])
             # Cells that happen to lack heavy rows would look surer than they are, so one is added.
             kin = (side for side, own in _CLASSES.items() if not cells.isdisjoint(own))
             weight, effect = max(_weights_of(sample, side) for side in kin)

@@ -106,6 +106,8 @@ def expected_best(
 ) -> Job[float]:
     """Repeated cross-validation of the choice, on the sums between a few hundred cuts."""
     goal = read_goal(sample, metric, **asked)
+    if sample.unknown and not goal.review and reach(sample, goal).searched:
+        return math.nan  # it was chosen without the unknown rows, and they move it
     rng = np.random.default_rng(check_count("seed", seed, least=0))
     # Without limits the folds' own cuts come close enough, and no search of every split is needed.
     point = reach(sample, goal) if goal.limits or goal.review else None

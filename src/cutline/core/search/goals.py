@@ -90,7 +90,7 @@ def read_limits(sample: Sample, at_least: Bounds | None, at_most: Bounds | None)
                     f"For {bound:g}%, write {bound / 100:g}."
                 )
             read_objective(sample, name)  # refuses profit without payoffs
-            is_whole = not sample.counts.weighted and sample.scales is None
+            is_whole = not sample.counts.has_own_weights and sample.scales is None
             if is_whole and metric.unit == "count" and 0 < bound < 1:
                 raise ValueError(
                     f"{name} is a number of rows, so {bound:g} is less than one row. "

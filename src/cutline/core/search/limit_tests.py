@@ -12,7 +12,7 @@ import numpy as np
 
 from ..decision import ZONES, Decision
 from ..metrics.catalog import ALL_METRICS
-from ..metrics.cells import BY_SIDE
+from ..metrics.cells import BY_SIDE, OF_KNOWN_ROWS, OTHER_CLASS
 from ..metrics.design_effects import effect_in
 from ..metrics.formulas import Scope
 from ..sample import Sample
@@ -50,7 +50,7 @@ def _squared_amounts(sample: Sample, decision: Decision, segment: str | None, si
 def _cells(sample: Sample, segments: Mapping[str, Sample], decision: Decision) -> dict[str, _Cell]:
     reviewing = decision.review_threshold is not None
     sums = decision.sums(sample, segments, (*sample.counts.quantities, "squares"))
-    scope = sample.with_base_rate(None).scope(sums, reviewing=reviewing)
+    scope = sample.with_base_rate(None).scope(sums | OF_KNOWN_ROWS, reviewing=reviewing)
     parts: Mapping[Any, Sample] = segments if decision.thresholds else {None: sample}
     cells = {}
     for side, tally in sample.counts.tallies.items():
@@ -61,11 +61,16 @@ def _cells(sample: Sample, segments: Mapping[str, Sample], decision: Decision) -
             for values in (tally.weights, tally.amounts)
         )
         for zone, name, own in zip(ZONES, BY_SIDE[side], np.asarray(squared), strict=True):
-            if reviewing or zone != "reviewed":
+            if name in scope.definitions and (reviewing or zone != "reviewed"):
                 weight, squares = (max(float(scope[name + end]), 0) for end in ("", "_squares"))
                 amount = float(scope[f"{name}_amount"]) if sample.counts.has_amounts else 0.0
                 spread = np.sqrt(max(own - amount**2 * squares / weight**2, 0)) if weight else 0
                 cells[name] = _Cell(side, weight, squares, amount, spread, heaviest, largest)
+    if sample.shape.estimated:  # a weight goes with the score, not the class
+        for name in OTHER_CLASS.keys() & cells.keys():
+            own, other = cells[name], cells[OTHER_CLASS[name]]
+            if weight := own.weight + other.weight:
+                cells[name] = own._replace(heaviest=(own.squares + other.squares) / weight)
     return cells
 
 

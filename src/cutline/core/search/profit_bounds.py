@@ -22,6 +22,7 @@ def can_bound(sample: Sample, goal: Goal) -> bool:
         goal.objective == "profit"
         and not (goal.limits or goal.review or goal.step)
         and sample.has_one_cut
+        and not sample.shape.has_unknown
         and sum(len(tally.scores) for tally in tallies) > _WORTH_BOUNDING
         and all(t.amounts is None or t.amounts.min(initial=0) >= 0 for t in tallies)
     )

@@ -93,7 +93,13 @@ def _best_point(
     return point_at(sample, goal, fewest([cut for value, cut in finalists if value >= top - slack]))
 
 
-def _unreachable(goal: Goal, nearest: OperatingPoint | None) -> ValueError:
+def _unreachable(sample: Sample, goal: Goal, nearest: OperatingPoint | None) -> ValueError:
+    if nearest is None and sample.unknown:
+        return ValueError(
+            f"The metric, or one that limits it, is unknown at every threshold: it depends on "
+            f"{sample.unknown:,} rows with no outcome. Label some, as to_label() chooses them, or "
+            "use a metric that does without them, such as flag_rate."
+        )
     if nearest is None or not goal.limits:
         return ValueError("The metric, or one that limits it, is undefined at every threshold.")
     wanted = " and ".join(map(str, goal.limits))
@@ -126,9 +132,9 @@ def _best_band(sample: Sample, goal: Goal) -> OperatingPoint:
     pair, exact = band.search()
     if pair is None:
         if goal.confidence is not None:
-            raise _unreachable(goal, _best_band(sample, goal._replace(confidence=None)))
+            raise _unreachable(sample, goal, _best_band(sample, goal._replace(confidence=None)))
         pair = band.nearest()
-        raise _unreachable(goal, pair and point_at(sample, goal, *splits.cuts[list(pair)]))
+        raise _unreachable(sample, goal, pair and point_at(sample, goal, *splits.cuts[list(pair)]))
     point = point_at(sample, goal, *splits.cuts[list(pair)])
     if exact:
         return point
@@ -156,7 +162,20 @@ def _best_with_confidence(sample: Sample, goal: Goal, confidence: float) -> Oper
     doubt = np.maximum.reduce([claim.p_values(*trials, up_to=0.49) for claim, *trials in tested])
     hopeful = np.where((doubt < 1) & ~np.isnan(worth), -doubt, np.nan)
     nearest = _best_point(sample, goal, whole, lambda _: hopeful)
-    raise _unreachable(goal, nearest or reach(sample, goal._replace(confidence=None)))
+    raise _unreachable(sample, goal, nearest or reach(sample, goal._replace(confidence=None)))
+
+
+def _best_of_known(sample: Sample, goal: Goal) -> OperatingPoint:
+    """For a metric such as KS or F1, which the unknown rows move at every threshold."""
+    threshold = reach(sample.known, goal).threshold
+    if goal.step is None:  # keep beside a known row, and out of the stretch
+        low, high = sample.known.counts.gaps(np.array([threshold]))
+        above = np.nextafter(sample.counts.rounded(low), np.inf)
+        beside = np.concatenate([above[np.isfinite(low)], high[np.isfinite(high)]])
+        threshold = point_at(sample, goal, sample.direction.fewest(beside)).threshold
+    return sample.at(threshold).found_by(
+        f"The best without the {sample.unknown:,} rows whose scores have no outcomes."
+    )
 
 
 def reach(sample: Sample, goal: Goal) -> OperatingPoint:
@@ -173,7 +192,11 @@ def reach(sample: Sample, goal: Goal) -> OperatingPoint:
     splits = _corners(sample) if cornered else _scopes(sample, goal)
     if found := _best_point(sample, goal, splits, goal.merit):
         return found
-    raise _unreachable(goal, _best_point(sample, goal, _scopes(sample, goal), goal.nearness))
+    if sample.known is not sample and sample.has_one_cut and not goal.limits:
+        return _best_of_known(sample, goal)
+    raise _unreachable(
+        sample, goal, _best_point(sample, goal, _scopes(sample, goal), goal.nearness)
+    )
 
 
 def best(sample: Sample, metric: str | Formula, **goal: Any) -> OperatingPoint:
@@ -192,9 +215,9 @@ def near_best_range(
     scopes = _scopes(sample, goal, share)
     chunks = [np.broadcast_arrays(cuts, goal.worth(scope)) for cuts, scope in scopes]
     cuts, profit = map(np.concatenate, zip(*chunks[sample.direction.order], strict=True))
-    top, slack = profit.max(), tolerance(sample, profit)
+    top, slack = np.fmax.reduce(profit), tolerance(sample, profit)
     place = np.argmax(profit >= top - slack)
-    outside = np.flatnonzero(profit < top - share * abs(top) - slack)
+    outside = np.flatnonzero(~(profit >= top - share * abs(top) - slack))
     first = outside[outside < place].max(initial=-1) + 1
     last = outside[outside > place].min(initial=len(cuts)) - 1
     low, high = sorted(point_at(sample, goal, cuts[end]).threshold for end in (first, last))

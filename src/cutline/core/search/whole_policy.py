@@ -47,7 +47,9 @@ class UnderPolicy(Sample):
 
     @cached_property
     def shape(self) -> Shape:
-        return self.whole.shape._replace(reviewing=self.start.review_threshold is not None)
+        shape = self.whole.shape._replace(reviewing=self.start.review_threshold is not None)
+        parts = self.segments.values() if self.start.thresholds or self.segment else ()
+        return shape._replace(has_unknown=any(each.unknown for each in (self.whole, *parts)))
 
     @cached_property
     def design(self) -> Design:
@@ -187,7 +189,7 @@ def most_profitable_for_each(
     """Each segment's most profitable cutoff, together with the best review threshold for all."""
     threshold, review = start.threshold, start.review_threshold
     moved: tuple[Moved, ...] = ("thresholds",)
-    if review is not None:
+    if review is not None and not sample.unknown:  # or else profit is not the sum of two parts
         review = _most_profitable_review(sample, segments, read_goal(sample, "profit", step=step))
         threshold = float(sample.direction.flagging_fewer(threshold, review))
         moved += ("review_threshold",)

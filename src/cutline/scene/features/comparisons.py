@@ -1,13 +1,11 @@
 """The rival models, segments and holdouts that a widget was given, as series and tables."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...core.metrics.catalog import cell_sum, definitions
-from ...core.metrics.cells import Shape
-from ...core.metrics.formulas import Symbol, Tree, trace
+from ...core.metrics.catalog import cell_sum
+from ...core.metrics.formulas import Symbol, trace
 from ..describe import holdout_shift
 from ..rivals import SWAP_SUMS
 from ..schema import Column, Row, Source, TableView
@@ -147,14 +145,6 @@ class Comparisons(Feature):
             for name, sample in parts.items()
         ]
         return [*rivals, *holdouts, *segments]
-
-    def formulas(self, stage: Stage, shape: Shape) -> Mapping[str, Tree]:
-        """One set serves every series, though only some may have rows with no outcome."""
-        if len({series.sample.shape.has_unlabelled for series in stage.series}) < 2:
-            return {}
-        ends = ("", "_below", "_below_review")
-        none = {f"unlabelled_{name}{end}": 0.0 for name in stage.quantities for end in ends}
-        return definitions(shape._replace(has_unlabelled=True)) | none
 
     def tables(self, stage: Stage) -> list[TableView]:
         rivals, holdouts = stage.with_role("rival"), stage.with_role("holdout")

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from ...core.metrics.catalog import Unit
-from ...core.ranking.bands import BEFORE, band_definitions, gains_columns
+from ...core.ranking.bands import band_definitions, gains_columns, read_before
 from ...core.table import typed
 from ..schema import Column, Row, Source, TableView
 from ..series import MAIN
@@ -64,6 +64,8 @@ class Gains(Feature):
         bounds = [-math.inf, *stage.edges.tolist(), math.inf]
         stops = [float(stage.stops[0]), *bounds[1:-1], float(stage.stops[-1])]
 
+        before = read_before(stage.sample.shape)
+
         def row(band: int) -> Row:
             (low, high), (near, far) = (
                 bounds[band : band + 2],
@@ -75,7 +77,7 @@ class Gains(Feature):
                 Source((MAIN,), far),
                 values={"lower": low, "upper": high},
                 texts=dict(zip(_GRADE_ENDS, _grade_ends(grades or (), low, high), strict=False)),
-                borrowed={f"{sum_}_before": (Source((MAIN,), near), sum_) for sum_ in BEFORE},
+                borrowed={f"{sum_}_before": (Source((MAIN,), near), sum_) for sum_ in before},
             )
 
         rows = [row(band) for band in range(len(bounds) - 1)][direction.order]

@@ -17,7 +17,7 @@ from ...core.types import Floats, Ints, Mask
 from ..series import Series
 from .estimates import Floor
 from .exact import Entries, Sets, exact_sets
-from .table import Estimate, Pins, per_entry, true_table
+from .table import Estimate, Pins, blurred, per_entry, true_table
 
 
 class Rank(IntEnum):
@@ -77,7 +77,10 @@ class Family:
 
     @cached_property
     def truth(self) -> Floats:
-        return true_table([g.sample.counts for g in self.groups], self.positions, self.summed)
+        table = true_table([g.sample.counts for g in self.groups], self.positions, self.summed)
+        are_estimated = [group.sample.counts.estimated for group in self.groups]
+        table[:, :, are_estimated] = blurred(table[:, :, are_estimated])
+        return table
 
     def is_parting(self, whole: "Family", sides: int = 3) -> bool:
         """Whether its groups add up to the other's rows, cell by cell."""
@@ -151,13 +154,20 @@ def joined(parts: Sequence[Sample]) -> Sample:
             return np.concatenate([per_entry(own, name) for own in each])[order]
 
         rows, amounts = column("rows"), column("amount") if first.has_amounts else None
-        weights = column("weight") if first.weighted else rows
+        is_weighted = (
+            any(p.counts.weighted for p in parts) if side in first.sides else first.has_own_weights
+        )
+        weights = column("weight") if is_weighted else rows
         codes = [own.clusters for own in each if own.clusters is not None]
         clusters = np.concatenate(codes)[order] if codes else None
         return Tally(scores[order], weights, amounts, rows, column("squares"), clusters=clusters)
 
     sides = max((part.counts.tallies for part in parts), key=len)
-    return parts[0].part(_Joined(Counts(*map(tally, sides)), parts=parts))
+    counts = Counts(
+        *map(tally, sides),
+        estimated=any(part.counts.estimated for part in parts),
+    )
+    return parts[0].part(_Joined(counts, parts=parts))
 
 
 def lines_of(sample: Sample) -> list[Rows]:

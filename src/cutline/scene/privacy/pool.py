@@ -15,6 +15,7 @@ from ...core.ranking.matching import matching_thresholds
 from ...core.sample import Sample
 from ...core.types import Floats
 from ..memo import Remembering
+from ..outcomes import with_estimates
 from ..series import MAIN, Doubt, Series
 from .estimates import Floor
 from .exact import Sets
@@ -210,7 +211,7 @@ class Pool:
         """`families` hold its sums: two, for the main series and its pieces."""
         key, summed = series.key, families[0].summed
         variance = sum(f.estimate.variance[..., f.places[key]].sum(axis=-1) for f in families)
-        if 0 < series.sample.cases < self.min_group or self.main.sample.cases < self.min_group:
+        if series.sample.rows and min(series.sample.cases, self.main.sample.cases) < self.min_group:
             variance = variance + np.array([math.nan, math.nan, 0])
         shifts: dict[str, float] = {}
         exact = {}
@@ -248,6 +249,7 @@ class Pool:
             inner, own = self.cut if series is self.main else family, scores[family.root]
             pieces = {name: self._pooled(p, inner, own) for name, p in series.pieces.items()}
             doubt = self._doubt(series, [*dict.fromkeys([family, inner])])
-            return replace(self._pooled(series, family, own), pieces=pieces, doubt=doubt)
+            found = self._pooled(series, family, own)
+            return replace(found, pieces=pieces, doubt=with_estimates(doubt, found.sample))
 
         return list(map(pooled, self.listed))

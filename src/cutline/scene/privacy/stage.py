@@ -221,7 +221,7 @@ class PooledStage(Stage):
             found = super().figures(series)
             found = replace(found, doubt=float(np.fmin(found.auc_high - found.auc_low, 0.4)) / 4)
         unknown = math.nan if series.doubt and series.doubt.is_unknown else 0.0
-        base_rate = series.sample.base_rate + unknown
+        base_rate = series.sample.known.base_rate + unknown
         if found.doubt and self.is_too_small:  # a curve through so few points would look random
             found, unknown = replace(found, doubt=math.nan), math.nan
         own: dict[str, Any] = {n: round(getattr(found, n), 3) + unknown for n in _RANKING}
@@ -258,7 +258,7 @@ def _wanted_stops(live: Stage) -> list[float]:
 
 def _flag_rates_are_blind(live: Stage) -> bool:
     """With weights or a base rate, the cutoff for a flag rate tells of the rows beside it."""
-    weighted = any(model.sample.counts.weighted for model in (live.model, *live.rivals))
+    weighted = any(model.sample.counts.has_own_weights for model in (live.model, *live.rivals))
     return not weighted and live.settings["base_rate"] is None
 
 

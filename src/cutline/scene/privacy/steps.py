@@ -42,7 +42,7 @@ def unweighted(sample: Sample) -> Sample:
         return sample.with_base_rate(None)
     tallies = (
         Tally(t.scores, t.rows, None, t.rows, t.rows, t.means)
-        for t in sample.counts.tallies.values()
+        for t in sample.counts.disjoint.values()
     )
     return Sample.of(Frequencies(Counts(*tallies)), sample.direction, sample.scoring)
 

@@ -39,5 +39,6 @@ def estimated_swaps(
             rate = (usual + np.interp(np.arange(len(rows)), at, departures)).clip(0, 1)
         positives = np.where(is_exact, only["pos_rows"], np.rint(rows * rate * 4) / 4)
         for side, own in (("pos", positives), ("neg", rows - positives)):
-            found.append(own * ratio(totals[f"{side}_weight"], totals[f"{side}_rows"]))
+            weight = own * ratio(totals[f"{side}_weight"], totals[f"{side}_rows"])
+            found.append(np.where(np.isnan(only["pos_swapped"]), np.nan, weight))
     return found

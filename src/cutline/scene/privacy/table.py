@@ -1,5 +1,6 @@
 """The pooled table: each group's sums in each cell, and the estimates that stand in for them."""
 
+import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from .estimates import NOISE, Floor, drawn_towards, holds, on_grid, pinned, typi
 from .exact import FEWEST_FOR_MONEY
 
 SIDES = ("pos", "neg", "unlabelled")
+_BLUR = 0.01
 _NEIGHBOURS = 0.02
 """As a share of the rows: how far a guess for other rows looks on each side."""
 
@@ -31,10 +33,20 @@ def true_table(groups: Sequence[Counts], positions: Floats, summed: Sequence[Qua
     running = np.zeros((len(summed), len(SIDES), len(groups), len(bounds)))
     for place, counts in enumerate(groups):
         sums = counts.sums_at(bounds, summed)
-        running[:, : len(counts.tallies), place] = [
-            [sums[f"{side}_{name}_below"] for side in counts.tallies] for name in summed
+        running[:, : len(counts.disjoint), place] = [
+            [sums[f"{side}_{name}_below"] for side in counts.disjoint] for name in summed
         ]
     return np.diff(running)
+
+
+def blurred(table: Floats) -> Floats:
+    """With a little secret noise on the classes' weights, where rows stand for others.
+
+    Those weights follow from the scores, so an exact sum of them would tell which rows are in it.
+    """
+    seed = int.from_bytes(hashlib.sha256(table.astype(np.float32).tobytes()).digest(), "little")
+    table[1:3, :2] *= np.random.default_rng(seed).normal(1, _BLUR, table[1:3, :2].shape)
+    return table
 
 
 class Typical(NamedTuple):
@@ -48,7 +60,7 @@ class Typical(NamedTuple):
     @classmethod
     def of(cls, counts: Counts, money: Sequence[Quantity]) -> "Typical":
         found = np.zeros((3, len(money), len(SIDES)))
-        tallies = list(counts.tallies.values())
+        tallies = list(counts.disjoint.values())
         for place, name in enumerate(money):
             for side, tally in enumerate(tallies):
                 # A class of one or two rows takes after everyone, or this would describe them.

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ...core.decision import Decision
 from ...core.direction import Direction
+from ...core.metrics.formulas import Symbol, Tree, apply
 from ...core.table import typed
 from .words import Action, Words
 
@@ -19,8 +21,9 @@ class Phrase:
     before: str
     value: str | None = None
     after: str = ""
-    needs: str | None = None
-    """A metric without which, at zero, the phrase is left out."""
+    needs: Tree | None = None
+    """A figure without which, at zero, the phrase is left out."""
+    unit: Literal["percent", "count"] = "percent"
 
 
 def filled(phrases: Iterable[Phrase], value: Callable[[str], str]) -> str:
@@ -71,19 +74,45 @@ def rule_in_words(
     return f"{rule}. Cutoffs: {', '.join(named)}, any other {cut_name(decision.threshold, grades)}"
 
 
-def outcome_phrases(words: Words, reviewing: bool) -> list[Phrase]:
+def outcome_phrases(
+    words: Words, reviewing: bool, unknown: int = 0, labelled: int = 1
+) -> list[Phrase]:
     """Such as "71.2% approved, 3.1% of them bad, 64% of bads declined."."""
     action, taken, positive = (
         (words.let_pass, "approval_rate", "bad_rate")
         if words.subject == "passed"
         else (words.flag, "flag_rate", "precision")
     )
+    if unknown and not labelled:
+        reviewed = [Phrase(", ", "review_rate", f" {words.review.done}")] if reviewing else []
+        return [Phrase("", taken, f" {action.done}"), *reviewed, Phrase(".")]
+    if unknown:
+        return _with_unknown(words, action, taken, positive, reviewing)
     reviewed = [Phrase("", "review_rate", f" {words.review.done}, ")] if reviewing else []
     return [
         Phrase("", taken, f" {action.done}, "),
         Phrase("", positive, f" of them {words.positive}, ", needs=taken),
         *reviewed,
         Phrase("", "recall", f" of {words.positives} {words.flag.done}."),
+    ]
+
+
+def _with_unknown(
+    words: Words, action: Action, taken: str, positive: str, reviewing: bool
+) -> list[Phrase]:
+    """Such as "84.6% approved, 3,296 of them with unknown outcomes."."""
+    unknown = "approved_unknown" if words.subject == "passed" else "flagged_unknown"
+    is_known = apply("otherwise", Symbol(positive) * 0 + 1, 0)
+    are_all_elsewhere = 1 - apply("minimum", Symbol(unknown) * 1e9, 1)
+    return [
+        Phrase("", taken, f" {action.done}"),
+        Phrase(", ", positive, f" of them {words.positive}", needs=is_known.tree),
+        Phrase(", ", unknown, " of them with unknown outcomes", unknown, "count"),
+        *([Phrase(", ", "review_rate", f" {words.review.done}")] if reviewing else []),
+        Phrase(
+            "; ", "unknown_weight", " others have unknown outcomes", are_all_elsewhere.tree, "count"
+        ),
+        Phrase("."),
     ]
 
 

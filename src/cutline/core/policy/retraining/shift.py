@@ -43,7 +43,7 @@ class _Share(NamedTuple):
 def _design_effect(sample: Sample) -> float:
     totals = sample.counts.totals(("weight", "squares"))
     weight, squares = (
-        sum(totals[f"{side}_{quantity}"] for side in sample.counts.tallies)
+        sum(totals[f"{side}_{quantity}"] for side in sample.counts.volumes)
         for quantity in ("weight", "squares")
     )
     return float(size_of(sample) * squares / weight**2) * sample.design.largest("all")

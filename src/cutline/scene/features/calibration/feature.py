@@ -135,6 +135,7 @@ class Calibrating(Feature):
             name: sample
             for name, sample in ((name, model.sample) for name, model in models.items())
             if sample.direction == UPWARD
+            and sample.rows
             and not sample.scoring.grades
             and are_probabilities(sample.counts)
         }

@@ -44,7 +44,7 @@ def _by_probability(sample: Sample) -> dict[str, Sample]:
 
     def grade(*ends: float) -> Sample:
         tallies = (tally(whole, *ends) for whole in counts.sides.values())
-        return sample.part(Frequencies(Counts(*tallies)))
+        return sample.part(Frequencies(Counts(*tallies, estimated=counts.estimated)))
 
     return dict(
         zip(names["grade"].tolist(), map(grade, groups.lowest, groups.highest), strict=True)
