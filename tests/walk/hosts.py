@@ -123,9 +123,7 @@ class Notebook(Host):
             import base64, pickle, sys
             sys.path.append({str(Path(__file__).parents[2])!r})
             from tests.walk.books import Book
-            from tests.pages import drawn
-from tests.walk.books import SIZES
-from tests.walk.kernel import observe
+            from tests.walk.kernel import observe
             w = Book({seed}).widget()
             w
             """

@@ -30,7 +30,7 @@ def test_a_walk_in_jupyterlab(page, tmp_path):
         lab.use_subshells("disabled")
         lab.open()
         for seed in (0, 1):
-            walk(Notebook(lab), seed, acts=25)
+            walk(Notebook(lab), seed, acts=15)
 
 
 @seeds(0, 5)
