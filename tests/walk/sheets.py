@@ -127,11 +127,8 @@ def _rival(truth, model, found):
     )
     # A file matches them to within a step, and lists them only for the rival that is compared.
     is_roughly_known = truth.is_file and bool(own) and "own" not in found
-    review = None
-    if rule.review is not None:
-        low, high, _ = _matching(rows, truth.rows, rule.review, _leeway(truth))
-        inner = min if rows.upward else max  # it cannot lie past the common cutoff
-        review = Between(inner(low, found["threshold"]), inner(high, found["threshold"]))
+    review = rule.review
+    review = None if review is None else _matching(rows, truth.rows, review, _leeway(truth))
     series = Series(truth, rows, zones, is_roughly_known=is_roughly_known)
     return series, Rule(matched_cut(truth, model, rule.threshold), review)
 

@@ -67,3 +67,11 @@ def test_a_few_rows_in_one_of_todays_zones_leave_a_large_segment_its_ratio(page,
     root = opened_file(page, cl.Workbench("bad", "pd_gbm", data=loans, **options), tmp_path)
     shown = pages.rows(root, "Who is affected")["rent"]["approval_ratio_today"]
     assert shown == pytest.approx((1 - 3 / 179) / (1 - 100 / 713))
+
+
+@pytest.mark.parametrize("models", [["pd_gbm", "pd_logit"], ["pd_logit", "pd_gbm"]])
+def test_a_rivals_review_threshold_is_the_one_that_its_segments_use(page, loans, models):
+    options = {"review_threshold": 0.3, "segments": "housing", "thresholds": {"own": 0.6}}
+    w = cl.KSCutoffPicker("bad", models, 0.3, data=loans, **options)
+    shown = pages.rows(Bridge(page, w).root, "Models")[models[1]]
+    assert shown["review_threshold"] == w.tables()["Models"]["review_threshold"][1]

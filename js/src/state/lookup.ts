@@ -118,6 +118,9 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
     const review = [first.review_threshold, last.review_threshold] as Reach;
     const isRival = series.relation === "same";
 
+    const rivalsReview = (key: string) =>
+      sumsAt(key + REVIEW in scene.stops.sums ? key + REVIEW : key, review);
+
     /** One group's sums at its cutoff, and at its review threshold. */
     function counted(key: string, segment: string | null): [Sums, Sums] {
       const reach: Reach = [cutFor(first, segment), cutFor(last, segment)];
@@ -126,7 +129,7 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
       // A segment's cutoff that lies past the review threshold leaves its band empty.
       if (!isRival)
         return [outer, sumsAt(key, reach.map((end, at) => flaggingMore(end, review[at])) as Reach)];
-      const inner = sumsAt(key + REVIEW in scene.stops.sums ? key + REVIEW : key, review);
+      const inner = rivalsReview(key);
       const isPast = outer.threshold < inner.threshold === (series.higher_is === "positive");
       return [outer, isPast ? outer : inner];
     }
@@ -149,7 +152,9 @@ export function lookUp(data: Data, exact: StopTable | null, cuts: Cuts): Lookup 
       if (isInPieces && ADDS.test(name) && (isBelow || groups.length)) sums[name] = total(name, 0);
       if (reviewing && isBelow) sums[`${name}_review`] = total(name, 1);
     }
-    if (reviewing) sums.review_threshold = whole[1].threshold;
+    // A rival's may lie past its common cutoff, and still hold for the segments that have their own.
+    if (reviewing)
+      sums.review_threshold = (isRival ? rivalsReview(series.key) : whole[1]).threshold;
     const places = (side: number) => sources[side].map((both) => both[side].threshold as number);
     const { doubt } = series;
     const shifted =
