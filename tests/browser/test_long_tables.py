@@ -28,3 +28,16 @@ def test_rows_far_out_of_sight_are_pending_until_the_drag_ends(export):
     assert_exact(near, 0)
     mouse.up()
     assert_exact(far, 39)
+
+
+@pytest.mark.parametrize("name", ["Against today", "Segments"])
+def test_a_phone_shows_every_figure_of_a_short_table_whole(page, connect, name):
+    page.set_viewport_size({"width": 390, "height": 800})
+    y, s = cl.simulate(600, base_rate=0.3)
+    money = {"payoff": {"tn": 1_234_567, "fn": -2_345_678}, "currency": "NT$"}
+    root = connect(cl.KSCutoffPicker(y, s, segments=np.arange(600) % 5, current=0.5, **money)).root
+    pages.tab(root, name).click()
+    boxes = root.locator(".cl-details").locator(".cl-grid-table, .cl-live > div")
+    hidden = "Math.max(e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight)"
+    cut = boxes.evaluate_all(f"all => all.map(e => {hidden})")
+    assert max(cut) <= 1
