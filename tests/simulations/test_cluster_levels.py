@@ -94,6 +94,19 @@ def of_resamples(population, rng):
     yield "roc_band", misses(ndtr(GAP + ndtri(band["fpr"][50])), band["low"][50], band["high"][50])
 
 
+def of_estimates(population, rng):
+    """High scores are labelled far more often, so labelled rows stand for their neighbours."""
+    y, p, _, g = population.draw(rng)
+    known = rng.random(len(y)) < np.where(p > 0.35, 0.8, 0.15)
+    ev = cl.Evaluation(np.where(known, y, np.nan), p, groups=g, missing="keep_unlabelled")
+    assert ev.estimated
+    yield "auc", misses(AUC, *ev.auc_interval())
+    table, truth = ev.rate_intervals(0.4), population.rates(0.4)
+    for name, *ends in zip(table["metric"], table["low"], table["high"], strict=True):
+        if name in truth:
+            yield str(name), misses(truth[name], *ends)
+
+
 @every_population
 @pytest.mark.parametrize(
     ("errors", "runs"),
@@ -106,6 +119,10 @@ def test_the_level_is_kept(errors, runs, population):
 @pytest.mark.parametrize("name", ["30 of 5, one outcome each", "30 uneven, mixed outcomes"])
 def test_resamples_keep_the_level(name):
     check_level(of_resamples, POPULATIONS[name], 150)
+
+
+def test_estimates_for_rows_with_no_outcome_keep_the_level():
+    check_level(of_estimates, Clustered(100, 20, 0.7, 0.6), 200)
 
 
 def test_expected_best_does_not_count_a_group_twice():
