@@ -4,6 +4,7 @@ import type { Figure as Reading } from "../../formulas/scope";
 import type { Headline } from "../../host/schema";
 import type { Unit } from "../../plot/format";
 import { range, show } from "../../plot/format";
+import { aboutInterval } from "../../sentences/cases";
 import { useData } from "../../state/data";
 import { useHost } from "../../state/host";
 
@@ -22,11 +23,12 @@ interface Props {
 }
 
 export function Figure({ name, label, value, unit = "ratio", note, pending = false }: Props) {
+  const { scene } = useData();
   return (
     <span class="cl-figure" data-figure={name} {...exactly(value, pending)}>
       {label} <b>{reading(value, unit, pending)}</b>{" "}
       {note && (
-        <span class="cl-faint" title={note.startsWith("(") ? "95% interval" : undefined}>
+        <span class="cl-faint" title={note.startsWith("(") ? aboutInterval(scene) : undefined}>
           {note}
         </span>
       )}

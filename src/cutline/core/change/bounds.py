@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ..counts.clusters import effect_of_sum
+from ..counts.cluster_variance import effect_of_sum
 from ..types import Floats
 from .moves import Moves
 

@@ -1,8 +1,4 @@
-"""`Clusters`: the design of rows that belong together, such as one customer's loans.
-
-Any figure is, to first order, a sum over rows. Its cluster-robust variance is the sum of the
-squares of each cluster's part, and `_effect` sets that against the same for single rows.
-"""
+"""`Clusters`: the design of rows that belong together, such as one customer's loans."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -12,14 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..types import Floats, Ints
+from .cluster_variance import (
+    Cells,
+    effect_of_parts,
+    effect_on_share,
+    freedom_of,
+    kish,
+    renumbered,
+    totals,
+    without_leverage,
+)
 from .design import KNOTS, Design, Effect, Share, Terms
 from .sorting import dot
 
-_FREEDOM_PER_CLUSTER = 2.5
-"""Where a few clusters make up a variance, each adds this much freedom. Simulation set it."""
-_FOR_UNEVEN_SIZES = 1.5
-"""A sum that a few large clusters rule is lumpy, even if its variance is known. Likewise."""
-_ROUNDING = 1e-20
 _BUNDLES = 1_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _RANKS_TRIED = np.linspace(0, 1, 201)
@@ -48,101 +49,6 @@ class Members(NamedTuple):
         return np.ones(len(self.codes)) if self.weights is None else self.weights
 
 
-def renumbered(codes: Ints) -> tuple[Ints, int]:
-    """Codes from 0 with none unused, and how many there are."""
-    if not len(codes) or 8 * len(codes) < int(codes.max()):
-        distinct, places = np.unique(codes, return_inverse=True)
-        return places, len(distinct)
-    codes = codes.astype(np.intp, copy=False)
-    used = np.bincount(codes) > 0
-    return codes if used.all() else (np.cumsum(used) - 1)[codes], int(np.count_nonzero(used))
-
-
-def _totals(codes: Ints, values: Floats | None, count: int) -> Floats:
-    return np.bincount(codes, values, count).astype(np.float64, copy=False)
-
-
-def _kish(sizes: Floats) -> Any:
-    """How many equal clusters these are worth. Clusters run along the last axis, here and below."""
-    squares = np.einsum("...i,...i", sizes, sizes)
-    return sizes.sum(axis=-1) ** 2 / np.where(squares > 0, squares, np.inf)
-
-
-def _unbiased(parts: Floats, sizes: Floats) -> Floats:
-    """A large cluster draws the mean towards itself, which hides some of its part (CR2)."""
-    left: Floats = 1 - sizes / sizes.sum(axis=-1, keepdims=True)
-    return parts / np.sqrt(left)
-
-
-def _by_correlation(parts: Floats, shares: Floats, of_rows: Any, alike: Any) -> Any:
-    """Kish's effect, from the correlation within clusters that an analysis of variance finds.
-
-    Where the rare outcome happens to miss the few large clusters, the small ones still show it.
-    """
-    of_a_row = np.einsum("...i,...i", shares, shares) / alike
-    between = np.einsum("...i,...i", parts, parts / np.where(shares > 0, shares, np.inf))
-    by_chance = (np.count_nonzero(shares, axis=-1) - 1) * of_a_row
-    correlation = (between * of_a_row / of_rows - by_chance) / (1 - by_chance)
-    return 1 + np.clip(correlation, 0, 1) * (alike - 1)
-
-
-def _effect(
-    parts: Floats, unbiased: Floats, sizes: Floats, of_rows: Any, alike: Any, freedom: Any
-) -> Effect:
-    """From each cluster's part of a sum, and the sum's variance if the rows were separate.
-
-    `alike` is the effect if each cluster's rows were alike, and `freedom` the most that it has.
-    """
-    squares = unbiased * unbiased
-    is_seen = of_rows > _ROUNDING
-    plain = np.where(is_seen, np.einsum("...i,...i", parts, parts) / of_rows, np.nan)
-    shares = sizes / sizes.sum(axis=-1, keepdims=True)
-    ratio = np.fmax(squares.sum(axis=-1) / of_rows, _by_correlation(parts, shares, of_rows, alike))
-    unevenness = np.fmax(1 / _kish(sizes) - 1 / np.count_nonzero(sizes, axis=-1), 0)
-    return Effect(
-        np.where(is_seen, ratio, np.nan),
-        np.fmin(freedom, _FREEDOM_PER_CLUSTER * _kish(squares)),
-        np.fmax(np.fmax(alike, plain), 1.0) * (1 + _FOR_UNEVEN_SIZES * unevenness),
-    )
-
-
-def _freedom(hits: Floats, misses: Floats) -> Any:
-    """An outcome that only two clusters have says little about how it clusters."""
-    rarer = np.minimum(*(np.count_nonzero(own, axis=-1) for own in (hits, misses)))
-    return np.minimum(_kish(hits + misses) - 1, _FREEDOM_PER_CLUSTER * rarer)
-
-
-@np.errstate(all="ignore")
-def effect_of_sum(parts: Floats, clusters: Ints) -> Effect:
-    """Of a sum whose rows' parts are given, and are 0 on average."""
-    codes, count = renumbered(clusters)
-    own, if_alike = (_totals(codes, each, count) for each in (parts, abs(parts)))
-    of_rows = dot(parts, parts)
-    alike = np.divide(dot(if_alike, if_alike), of_rows)
-    return _effect(own, own, if_alike, of_rows, alike, _kish(if_alike) - 1)
-
-
-class _Cells(NamedTuple):
-    """Some rows at each of several cuts: each cluster's weight, and the sum of squared weights."""
-
-    weights: Floats
-    squares: Floats
-
-    def plus(self, *others: "_Cells") -> "_Cells":
-        return _Cells(*(sum(rest, own) for own, *rest in zip(self, *others, strict=True)))
-
-
-def _of_share(hits: _Cells, misses: _Cells) -> Effect:
-    sizes = hits.weights + misses.weights
-    total = sizes.sum(axis=-1)
-    rate = hits.weights.sum(axis=-1) / total
-    parts = (hits.weights - rate[:, None] * sizes) / total[:, None]
-    of_rows = (hits.squares * (1 - rate) ** 2 + misses.squares * rate**2) / total**2
-    alike = np.einsum("ki,ki->k", sizes, sizes) / (hits.squares + misses.squares)
-    freedom = _freedom(hits.weights, misses.weights)
-    return _effect(parts, _unbiased(parts, sizes), sizes, of_rows, alike, freedom)
-
-
 class Clusters(Design):
     clustered = True
 
@@ -169,7 +75,7 @@ class Clusters(Design):
 
     def _by_cluster(self, side: Members, values: Floats | None) -> Floats:
         """Each cluster's sum of the values of one side's rows, or its number of them."""
-        return _totals(side.codes, values, self.count)
+        return totals(side.codes, values, self.count)
 
     @cached_property
     def sizes(self) -> tuple[Floats, Floats]:
@@ -201,9 +107,9 @@ class Clusters(Design):
         alike = np.square(sum(shares)).sum() / sum(
             own / sizes.sum() ** 2 for own, sizes in zip(squares, self.sizes, strict=True)
         )
-        unbiased = _unbiased(pos, shares[0]) + _unbiased(neg, shares[1])
-        return variance, _effect(
-            pos + neg, unbiased, shares[0] + shares[1], of_rows, alike, min(map(_kish, shares)) - 1
+        unbiased = without_leverage(pos, shares[0]) + without_leverage(neg, shares[1])
+        return variance, effect_of_parts(
+            pos + neg, unbiased, shares[0] + shares[1], of_rows, alike, min(map(kish, shares)) - 1
         )
 
     def _of_runs(self, values: Sequence[Floats], runs: Sequence[slice]) -> Effect:
@@ -216,19 +122,19 @@ class Clusters(Design):
             codes, count = renumbered(np.concatenate([own.codes for own in rows]))
             both = np.split(codes, [len(rows[0].codes)])
             rows = [own._replace(codes=new) for own, new in zip(rows, both, strict=True)]
-        hits, misses = (_totals(own.codes, own.weights, count) for own in rows)
+        hits, misses = (totals(own.codes, own.weights, count) for own in rows)
         sizes, terms = hits + misses, [own[run] for own, run in zip(values, runs, strict=True)]
         total = sizes.sum()
         mean = sum(own.weighed(each).sum() for own, each in zip(rows, terms, strict=True)) / total
         parts, of_rows = np.zeros(count), np.float64(0)
         for own, each in zip(rows, terms, strict=True):
             residuals = own.weighed((each - mean) / total)
-            parts += _totals(own.codes, residuals, count)
+            parts += totals(own.codes, residuals, count)
             of_rows += dot(residuals, residuals)
         alike = dot(sizes, sizes) / sum(own.squares for own in rows)
         with np.errstate(all="ignore"):
-            unbiased = _unbiased(parts, sizes)
-            return _effect(parts, unbiased, sizes, of_rows, alike, _freedom(hits, misses))
+            unbiased = without_leverage(parts, sizes)
+            return effect_of_parts(parts, unbiased, sizes, of_rows, alike, freedom_of(hits, misses))
 
     def of_mean(self, values: Terms) -> Effect:
         return Effect(*map(float, self._of_runs(values(), [slice(None)] * 2)))
@@ -270,16 +176,14 @@ class Clusters(Design):
         nearest = np.unique(np.abs(places[inner] - KNOTS[:, None]).argmin(axis=1))
         return cuts[inner][nearest], places[inner][nearest]
 
-    def _halves(self, side: Members, cuts: Floats) -> tuple[_Cells, _Cells]:
+    def _halves(self, side: Members, cuts: Floats) -> tuple[Cells, Cells]:
         """The rows below each cut, and the rest."""
         runs = list(pairwise([0, *side.scores.searchsorted(cuts).tolist(), len(side.codes)]))
         each = side.each_weight
-        weights = np.array([_totals(side.codes[a:b], each[a:b], self.count) for a, b in runs])
+        weights = np.array([totals(side.codes[a:b], each[a:b], self.count) for a, b in runs])
         squares = np.array([dot(each[a:b], each[a:b]) for a, b in runs])
-        below = _Cells(*(own[:-1].cumsum(axis=0, dtype=float) for own in (weights, squares)))
-        above = _Cells(
-            *(own[:0:-1].cumsum(axis=0, dtype=float)[::-1] for own in (weights, squares))
-        )
+        below = Cells(*(own[:-1].cumsum(axis=0, dtype=float) for own in (weights, squares)))
+        above = Cells(*(own[:0:-1].cumsum(axis=0, dtype=float)[::-1] for own in (weights, squares)))
         return below, above
 
     @cached_property
@@ -287,18 +191,18 @@ class Clusters(Design):
         cuts, places = self._cuts_near_knots()
         below, above = zip(*(self._halves(side, cuts) for side in self.sides.values()), strict=True)
         both = (own.plus(rest) for own, rest in zip(below[:2], above[:2], strict=True))
-        pos, neg = (_Cells(cells.weights[:1], cells.squares[:1]) for cells in both)
+        pos, neg = (Cells(cells.weights[:1], cells.squares[:1]) for cells in both)
 
-        def at_knots(hits: _Cells, misses: _Cells) -> Effect:
+        def at_knots(hits: Cells, misses: Cells) -> Effect:
             with np.errstate(all="ignore"):
-                ratio, freedom, most = _of_share(hits, misses)
+                ratio, freedom, most = effect_on_share(hits, misses)
             fields = np.where(np.isfinite(ratio), ratio, most), freedom, most
             return Effect(*(np.interp(KNOTS, places[: len(own)], own) for own in fields))
 
         return {
             "pos": at_knots(below[0], above[0]),
             "neg": at_knots(below[1], above[1]),
-            "all": at_knots(_Cells.plus(*below), _Cells.plus(*above)),
+            "all": at_knots(Cells.plus(*below), Cells.plus(*above)),
             "below": at_knots(*below[:2]),
             "above": at_knots(*above[:2]),
             "agreement": at_knots(below[0].plus(above[1]), above[0].plus(below[1])),
@@ -335,7 +239,7 @@ class Clusters(Design):
         """A side's sums of values by cluster, and by run between `edges` that enclose them."""
         runs = len(edges) - 1
         cells = self.codes[side] + np.repeat(self.count * np.arange(runs), np.diff(edges))
-        return _totals(cells, values, self.count * runs).reshape(runs, self.count).T
+        return totals(cells, values, self.count * runs).reshape(runs, self.count).T
 
     @cached_property
     def by_kind(self) -> list[Ints]:

@@ -6,7 +6,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from ..counts.clusters import renumbered
+from ..counts.cluster_variance import renumbered
 from ..types import Column, Ints, Mask
 from .containers.categories import factorize, spelling
 from .containers.columns import as_array, check_flat, is_missing
