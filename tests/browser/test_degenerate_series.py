@@ -116,4 +116,4 @@ def test_every_psi_above_the_line_has_a_diamond_or_a_ring(connect):
     for kind in ("marks", "rings"):
         path = root.locator(f'[data-plot="PSI over time"] .cl-period-{kind}')
         assert path.get_attribute("d").count("M") == 1
-    expect(root).to_contain_text("within chance of the usual periods")
+    expect(root).to_contain_text("○ is above it, but not a clear change")

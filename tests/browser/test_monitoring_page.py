@@ -96,6 +96,15 @@ def test_a_live_page_selects_a_period_and_follows_the_whole_policy(connect, page
     assert_table_is_pythons(root, w)
 
 
+def test_a_period_with_no_outcomes_shows_its_scores(export):
+    given = {"period": "month", "missing": "keep_unlabelled", "selected_period": "2024-12"}
+    root = export(cl.KSCutoffPicker("bad", "score", data=applications(), **given))
+    outline = root.locator('[data-plot="Score distributions"] .cl-line.cl-segment')
+    expect(outline).to_have_count(1)
+    assert len(set(re.findall(r"V([\d.]+)", outline.get_attribute("d")))) > 10
+    expect(root).to_contain_text("Pale bars are rows with no outcome.")
+
+
 MONTH = np.arange(24)
 
 
@@ -138,6 +147,16 @@ def test_a_live_finding_follows_the_base_rate_and_the_weights(connect):
         f"Since 2024-01, the base rate has been {after:.1%}, down from {before:.1%}: "
         "a change for the better."
     )
+
+
+def test_a_finding_from_uneven_outcomes_is_an_estimate(connect):
+    frame = two_years(odds=0.6 * (MONTH >= 12))
+    truth = frame.query("month >= '2024-01'")["bad"].mean()
+    frame["bad"] = (frame["bad"] * 1.0).where((frame["score"] > 1) | (frame.index % 3 == 0))
+    w = cl.KSCutoffPicker("bad", "score", data=frame, period="month", missing="keep_unlabelled")
+    said = connect(w).root.locator("[data-verdict=periods] b").inner_text()
+    found = re.match(r"Since 2024-01, the base rate has been ≈([\d.]+)%, up from ≈", said)
+    assert float(found[1]) == pytest.approx(100 * truth, abs=0.7)
 
 
 @pytest.mark.parametrize(

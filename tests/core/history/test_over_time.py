@@ -279,3 +279,14 @@ def test_groups_that_stay_for_half_a_year_make_no_step():
         ev = cl.Evaluation(y[group], (rng.normal(size=600) + y)[group], groups=group)
         marked += any(History.of(sample_of(ev), month).marks())
     assert marked <= 3
+
+
+def test_labelling_more_of_the_high_scores_makes_no_change():
+    rng, month, marked = np.random.default_rng(0), np.repeat(np.arange(12), 600), 0
+    for _ in range(20):
+        p = rng.beta(1, 6, len(month))
+        is_labelled = rng.random(len(p)) < np.where(p > 0.2, 1, np.where(month < 6, 0.6, 0.2))
+        y = np.where(is_labelled, rng.random(len(p)) < p, np.nan)
+        ev = cl.Evaluation(y, p, missing="keep_unlabelled")
+        marked += any(History.of(sample_of(ev), month).marks())
+    assert marked <= 2

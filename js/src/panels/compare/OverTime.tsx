@@ -123,7 +123,8 @@ export function OverTime() {
     const isCharted = (value: number, i: number) =>
       Number.isFinite(value) && periods[i].place !== null;
     const [least = 0, most = 0] = extent(track[0].filter(isCharted));
-    const steady: Record<string, number> = { approval_rate: 1, bad_rate: tops.base };
+    const steady: Record<string, number> = { approval_rate: 1 };
+    if (base_rate[0].some(Number.isFinite)) steady.bad_rate = tops.base;
     const bottom = least < 0 ? -roundedUp(-least) : 0;
     const top = steady[name] ?? (roundedUp(Math.max(most, 0)) || (bottom ? 0 : 1));
     return (

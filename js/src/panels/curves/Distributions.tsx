@@ -78,13 +78,14 @@ function useLanes(frame: Frame) {
           ? bars(sums, scores, x, lane)
           : histogram(sums, stops.thresholds, x, lane, size(figures.rows));
       const sums = groups.map(([, key]) => running(key));
+      const over = outlined && running(outlined.key);
       return {
         side,
         ...lane,
         bars: style === "dots" ? [] : shape(sums, whole),
         dots:
           scores && style === "dots" ? dots(sums, scores, x, lane, rows + scene.unlabelled) : [],
-        outlined: outlined && outline(shape([running(outlined.key)], outlined), lane),
+        outlined: outlined && over?.at(-1) ? outline(shape([over], outlined), lane) : undefined,
       };
     });
     return { lanes, groups: groups.map(([name]) => name) };

@@ -212,7 +212,8 @@ class History:
 
     @property
     def baseline_has_outcomes(self) -> bool:
-        return bool(self.watched["base_rate"].counts[self._within(self.baseline)].any())
+        both = self.watched["base_rate"], self.watched["gini"]
+        return any(own.counts[self._within(self.baseline)].any() for own in both)
 
     def marks(self) -> list[dict[str, str]]:
         """For each of `parts`, what it departs in, and by which kind of change."""

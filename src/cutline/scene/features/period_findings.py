@@ -10,6 +10,7 @@ import numpy as np
 from ...core.history.departures import Departure, Kind
 from ...core.history.over_time import History, Measure
 from ...core.ranking.stability import index_parts
+from ..outcomes import with_estimates
 from ..series import Series
 from ..stage import Stage
 
@@ -80,7 +81,8 @@ def _base_rate(stage: Stage, periods: list[Series]) -> tuple[float, float]:
         * scales.get(f"{side}_scale", 1.0)
         for side in ("pos", "neg")
     )
-    shifts = [own.doubt.of_totals().get("pos_weight", 0.0) for own in periods if own.doubt]
+    doubts = (with_estimates(own.doubt, own.sample) for own in periods)
+    shifts = [own.of_totals().get("pos_weight", 0.0) for own in doubts if own]
     doubt = math.hypot(*shifts) * scales.get("pos_scale", 1.0)
     return (pos / (pos + neg), doubt / (pos + neg)) if pos + neg else (math.nan, 0.0)
 
