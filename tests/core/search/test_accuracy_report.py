@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom, binomtest
 from sklearn import metrics as sk
@@ -106,6 +107,11 @@ def test_the_threshold_is_shown_and_kept():
     report = pickle.loads(pickle.dumps(EV.report(specificity=0.95, level=0.9)))
     assert report.columns == ["metric", "value", "low", "high"]
     assert repr(report).startswith(f"90% intervals at the threshold {report.threshold}, chosen")
+
+
+def test_a_grade_is_named_and_stays_text():
+    grades = pd.Series(pd.Categorical.from_codes(1 * (S > 0.5), ["A", "<b>"], ordered=True))
+    assert "(grade &lt;b&gt;)" in cl.Evaluation(Y, grades).report("<b>")._repr_html_()
 
 
 def test_bad_arguments_are_refused():

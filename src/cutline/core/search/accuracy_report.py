@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
+from html import escape
 from typing import Any
 
 import numpy as np
 
-from ..checks import check_share
+from ..checks import MAX_GRADES, check_share
 from ..counts.counts import Sums
 from ..counts.design import Design
 from ..decision import Decision
@@ -35,7 +36,7 @@ class Report(Table):
         return f"{self.caption}\n{super().__repr__()}"
 
     def _repr_html_(self) -> str:
-        return f"<p>{self.caption}</p>{super()._repr_html_()}"
+        return f"<p>{escape(self.caption)}</p>{super()._repr_html_()}"
 
 
 def _scope(
@@ -115,6 +116,11 @@ def choose(
     return threshold, Chosen(held, reachable, *rates, float(low), float(high))
 
 
+def _at(sample: Sample, threshold: float) -> str:
+    upper = (sample.scoring.grades or ())[math.ceil(np.clip(threshold, 0, MAX_GRADES)) :]
+    return f"at the threshold {typed(threshold)}" + (f" (grade {upper[0]})" if upper else "")
+
+
 def _table(scope: Scope, threshold: float, where: str, level: float) -> Report:
     ends = {"value": "", "low": "_low", "high": "_high"}
     columns = {
@@ -137,7 +143,7 @@ def report_under(
     sums = decision.sums(sample, segments, ("weight", "squares"))
     scope = _scope(sample, sums, level, decision.design(sample, segments))
     is_one = len(decision.numbers) == 1
-    where = f"at the threshold {typed(threshold)}" if is_one else "under the whole policy"
+    where = _at(sample, threshold) if is_one else "under the whole policy"
     return _table(scope, threshold, where, level)
 
 
@@ -146,5 +152,5 @@ def report_for(sample: Sample, argument: str, target: float, level: float) -> Re
     target = 1.0 if target == 1 else check_share(argument, target)
     held: HeldRate = "recall" if argument == "sensitivity" else "specificity"
     threshold, chosen = choose(sample, held, target, level)
-    where = f"at the threshold {typed(threshold)}, chosen for {100 * target:g}% {argument}"
+    where = f"{_at(sample, threshold)}, chosen for {100 * target:g}% {argument}"
     return _table(_scope_at(sample, threshold, level, chosen), threshold, where, level)
