@@ -32,6 +32,14 @@ def clustered(rng):
     return cl.Evaluation(y, (logit(p) - logit(0.3)) / GAP + GAP / 2, groups=group)
 
 
+def verified_unevenly(rng):
+    """Those who score high are three times as likely to get the reference test."""
+    y = rng.random(600) < 0.3
+    s = rng.normal(1.5 * y)
+    is_known = rng.random(600) < np.where(s > 0.5, 0.9, 0.3)
+    return cl.Evaluation(np.where(is_known, y, np.nan), s, missing="keep_unlabelled")
+
+
 POPULATIONS = {
     "50 rows": binormal(50, 0.5, 1.5),
     "50 of each": binormal(100, 0.5, 2.5),
@@ -39,6 +47,7 @@ POPULATIONS = {
     "few cases": binormal(1000, 0.05, 2.0, 1.5),
     "weights": binormal(300, 0.3, 1.5, weights=1),
     "base rate": binormal(200, 0.5, 1.5, base_rate=0.02),
+    "missing outcomes": (verified_unevenly, 1.5, 1.0, 0.3),
     "groups": (clustered, GAP, 1.0, 0.3),
 }
 
