@@ -55,6 +55,13 @@ CHECKS = {
             assert abs(estimated - true) < abs(alone - true) / 2
         """,
     },
+    "diagnostic-test": {
+        "clinic": """
+            assert (ev.rows, samples["malignant"].sum()) == (569, 212)
+            assert w.threshold == report.threshold
+            near([report["value"][2], clinic["value"][2]], [0.9, 0.25], 0.04)
+        """,
+    },
     "monitoring": {
         "steady": "assert not calm.tables()['Over time']['marked'].any()",
         "table": """

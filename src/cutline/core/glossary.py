@@ -8,7 +8,9 @@ types, in `widgets/keywords.py`.
 import re
 
 _ROWS = """
-y_true : array-like, str or None
+y_true : array-like or str
+    Each row's outcome, or a column of `data`.
+Evaluation.y_true : array-like, str or None
     Each row's outcome, or a column of `data`. None if there are no outcomes yet.
 y_score : array-like or str
     Each row's score, or a column of `data`. It may have one column for each class.
@@ -58,6 +60,10 @@ unlabelled : array-like or str
     How many rows with no outcome have each score.
 n : int
     The number of rows.
+to_label.n : int
+    How many rows to choose.
+at_base_rate.base_rate : float or None
+    The share of positives to reweight to. None gives back the observed rate.
 base_rate : float
     The share of rows that are positive.
 separation : float
