@@ -98,11 +98,11 @@ def test_the_very_best_cutoff_is_not_said_to_be_near_it(export):
 
 
 def test_a_model_keeps_its_name_and_rows_with_no_outcome_are_not_passed_over(export):
-    declined = loans.assign(bad=loans["bad"].where(loans["pd_logit"] < 0.5))
+    waiting = loans.assign(bad=loans["bad"].where(loans.index % 10 > 0))
     w = cl.Workbench(
         "bad",
         ["pd_gbm", "pd_logit"],
-        data=declined,
+        data=waiting,
         missing="keep_unlabelled",
         current={"pd_logit": 0.5},
         threshold=0.6,
@@ -126,3 +126,13 @@ def test_the_base_rate_is_rounded_alike_everywhere(export):
     root = export(cl.ROCExplorer(np.arange(400) < 87, np.arange(400) % 50))
     expect(root).to_contain_text("21.8% positive")
     expect(root.get_by_label("Base rate in percent")).to_have_value("21.8")
+
+
+def test_declined_applicants_keep_their_heading_and_hide_the_most_profit(export):
+    declined = loans.assign(bad=loans["bad"].where(loans["points"] >= 500))
+    w = paper(data=declined, missing="keep_unlabelled", threshold=510, review_threshold=530)
+    root = export(w)
+    heading = root.locator(".cl-unlabelled th")
+    assert heading.evaluate("e => e.scrollWidth <= e.clientWidth")
+    expect(root.locator(".cl-body [data-optimum=profit]")).to_have_count(0)
+    expect(root.locator(".cl-gallery [data-optimum=profit]")).to_have_count(1)

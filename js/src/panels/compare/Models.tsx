@@ -27,7 +27,7 @@ function SwapSets({ rival }: { rival: SeriesInfo }) {
         (pending || count.value >= 0) && (
           <p data-swap={row.name} {...exactly(count, pending)}>
             {words.flag.heading} by {row.name} alone: <b>{read(count, "count")}</b> {words.rows}
-            {scene.unlabelled > 0 && " with an outcome"}
+            {scene.unlabelled > 0 && !scene.estimated && " with an outcome"}
             {count.value > 0 && (
               <>
                 , <b {...exactly(rate)}>{read(rate, "percent")}</b> of them {words.positive}

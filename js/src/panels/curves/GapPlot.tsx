@@ -30,7 +30,9 @@ export function GapPlot({ view, main }: ViewProps) {
   const { handles, now, trace, pending, cuts, segment } = useDecision();
   const stops = trace();
   const isInPieces = isBySegment(cuts) || segment !== null;
-  const { ks, profit } = useOptima();
+  const { ks, profit: mostProfit } = useOptima();
+  // This plot leaves out the unknown rows, so its best profit could lie where none is known.
+  const profit = scene.unknown ? null : mostProfit;
   const frame = useFrame(scoreAxis(scene), linear(0, 1), { ...MARGIN, top: profit ? 34 : 20 });
   const [overlays, near] = [useOverlays(view), useNear()];
 

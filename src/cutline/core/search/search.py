@@ -97,8 +97,9 @@ def _unreachable(sample: Sample, goal: Goal, nearest: OperatingPoint | None) -> 
     if nearest is None and sample.unknown:
         return ValueError(
             f"The metric, or one that limits it, is unknown at every threshold: it depends on "
-            f"{sample.unknown:,} rows with no outcome. Label some, as to_label() chooses them, or "
-            "use a metric that does without them, such as flag_rate."
+            f"some of the {sample.unknown:,} rows with no outcome. A cutoff that is held, such as "
+            "a segment's own, may be letting a few through: tighten it. Or label some, as "
+            'to_label() chooses them, or leave them out with missing="drop".'
         )
     if nearest is None or not goal.limits:
         return ValueError("The metric, or one that limits it, is undefined at every threshold.")

@@ -172,7 +172,8 @@ def _moves(stage: Stage) -> TableView:
     starts = [zone for zone in ZONES if zone != "reviewed" or zone_keys(stage, zone)]
     rows = [_move(stage, start, end) for start in starts for end in ZONES if start != end]
     names = {"flagged to passed": "in", "passed to flagged": "out"}
-    change = "Change in profit" + ", where known" * bool(stage.sample.unlabelled)
+    leaves_rows_out = stage.sample.unlabelled > 0 and not stage.sample.counts.estimated
+    change = "Change in profit" + ", where known" * leaves_rows_out
     columns = [
         Column("rows", capitalized(stage.words.rows), "count", "rows"),
         Column("bad_rate", f"{capitalized(stage.words.positive)} rate", "percent", "moved_rate"),
