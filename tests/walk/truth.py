@@ -238,15 +238,17 @@ class Truth:
 
     def psi_against_baseline(self, members):
         usual = self.observed.where(self.in_months(*self.book.keywords["baseline"]))
-        return self.rounded(brute.psi(usual, self.observed.where(members), brute.deciles(usual)))
+        return self.psi(self.observed.where(members), usual)
 
-    def psi(self, later):
+    def psi(self, later, first=None):
+        deciles = _deciles(self.observed) if first is None else brute.deciles(first)
+        first = self.observed if first is None else first
         # Edges are ambiguous only between the first sample's scores, where few later ones lie.
         choices = [
             own if np.ptp([(later.score >= edge).sum() for edge in own]) else own[:1]
-            for own in _deciles(self.observed)
+            for own in deciles
         ]
-        found = [brute.psi(self.observed, later, edges) for edges in itertools.product(*choices)]
+        found = [brute.psi(first, later, edges) for edges in itertools.product(*choices)]
         return Between(self.rounded(min(found)), self.rounded(max(found)))
 
 

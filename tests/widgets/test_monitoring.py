@@ -103,3 +103,10 @@ def test_a_file_gives_a_period_of_two_rows_no_figures_of_its_own(tmp_path):
     (table,) = (table for table in scene["tables"] if table["name"] == "Over time")
     indices = [row["values"]["psi"] for row in table["rows"] if row["source"]]
     assert indices == [round(psi, 4) for psi in indices]
+
+
+def test_a_metric_and_its_interval_keep_the_users_word():
+    w = cl.ROCExplorer("bad", "pd_logit", 0.4, data=LOANS, period="month", metrics=["sensitivity"])
+    found, expected = w.tables()["Over time"], w.evaluation.over_time(LOANS["month"], 0.4)
+    for end in ("", "_low", "_high"):
+        np.testing.assert_allclose(found[f"sensitivity{end}"], expected[f"recall{end}"])

@@ -52,12 +52,13 @@ def _columns(stage: Stage) -> list[Column]:
 
     def metric(name: str) -> list[Column]:
         column = replace(metric_column(stage, name), moves=name != "base_rate")
-        ends = [f"{name}_low", f"{name}_high"] if name in RATES else []
-        column = replace(column, interval=(ends[0], ends[1]) if ends else None)
+        ends = ("_low", "_high") if name in RATES else ()
+        if ends:
+            column = replace(column, interval=(f"{column.key}_low", f"{column.key}_high"))
         is_shown = name in (*charted, "base_rate", "review_rate")
         return [
             column if is_shown else unshown(column)[0],
-            *unshown(*(Column(end, "", "percent", end) for end in ends)),
+            *unshown(*(Column(column.key + end, "", "percent", name + end) for end in ends)),
         ]
 
     columns = [Column("rows", capitalized(stage.words.rows), "count", "rows", moves=False)]
