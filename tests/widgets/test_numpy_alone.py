@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from cutline.widgets.nulls import swapped
+from cutline.widgets.hosts.nulls import swapped
 
 ALONE = """
 import sys, threading, warnings

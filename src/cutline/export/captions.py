@@ -4,9 +4,9 @@ import math
 
 from ..core.metrics.views import View
 from ..core.table import readable
-from ..scene.reader import Info, SceneReader
 from ..scene.wording.sentence import Phrase, cut_name, filled, percent, rule_in_words
 from ..scene.wording.words import Action, Words, capitalized
+from .reader import Info, SceneReader
 
 _SUMMARIES = {"auc": "AUC", "average_precision": "AP", "gini": "Gini", "ks": "KS"}
 

@@ -10,7 +10,6 @@ import numpy as np
 from ..core.metrics.formulas import Scope
 from ..core.metrics.views import View
 from ..core.types import Floats
-from ..scene.reader import Info, SceneReader
 from ..scene.wording.words import against_the_rest
 from .captions import cut_label, figure_of
 from .drawing import (
@@ -32,6 +31,7 @@ from .drawing import (
     look_of_series,
     mark,
 )
+from .reader import Info, SceneReader
 from .reliability import probability_name, reliability_drawing
 from .scales import Scale
 from .score_marks import score_marks

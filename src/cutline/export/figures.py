@@ -12,11 +12,11 @@ from ..core.installed import require
 from ..core.metrics.views import View
 from ..scene.codec import encode
 from ..scene.describe import average_precision, describe
-from ..scene.reader import SceneReader
 from ..scene.stage import Stage
 from ..scene.views import drawn_view, nearest_plot
 from .captions import assumption, heading
 from .curves import class_in_focus, draw
+from .reader import SceneReader
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,11 +7,11 @@ Pillow, since matplotlib's axes take several times as long.
 import math
 
 from ..core.table import readable
-from ..scene.reader import SceneReader
 from ..scene.wording.words import capitalized
 from .captions import assumption, ranking_figures, shortened
 from .drawing import CLASS_COLOURS, FAINT, Drawing, Mark, fitted
 from .raster import Sheet
+from .reader import SceneReader
 
 WIDTH, HEIGHT = 820, 390
 MOST_BYTES = 36_000

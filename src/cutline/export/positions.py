@@ -12,10 +12,10 @@ from ..core.progress import Job, finish
 from ..core.search.search import best
 from ..core.types import Floats
 from ..scene.codec import encode
+from ..scene.features.simulated import read_simulation, simulated_model
 from ..scene.features.sliders import Sliders, slider_steps
 from ..scene.model import PRESETS, Model
 from ..scene.privacy import disclosed
-from ..scene.simulated import read_simulation, simulated_model
 from ..scene.stage import Stage
 
 _ROUND_STOPS = 100

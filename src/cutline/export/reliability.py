@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.metrics.views import View
-from ..scene.reader import Info, SceneReader
 from ..scene.wording.words import capitalized
 from .captions import repair_shown
 from .drawing import DOTS, FAINT, INK, REFERENCE, RING, SERIES_COLOURS, Drawing, Mark, area, mark
+from .reader import Info, SceneReader
 from .scales import Scale
 from .score_marks import score_marks
 

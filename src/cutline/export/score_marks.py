@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from ..scene.reader import SceneReader
 from ..scene.wording.sentence import cut_name
 from .captions import cut_label, scale_of_cuts
 from .drawing import ACCENT, INK, RULE, SERIES_COLOURS, SPAN, Mark, mark
+from .reader import SceneReader
 from .scales import Scale
 
 _MOST_NAMED = 3

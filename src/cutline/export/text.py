@@ -4,10 +4,10 @@ import math
 
 from ..core.policy.policy import Policy
 from ..core.table import Table, readable
-from ..scene.reader import SceneReader
 from ..scene.wording.sentence import percent
 from ..scene.wording.words import Words, metric_labels
 from .captions import both_scales, ranking_figures
+from .reader import SceneReader
 
 _TOO_SMALL = "Too few rows to show without telling of single ones. min_group=1 shows them."
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..core.decision import Decision
 from ..core.metrics.formulas import Scope
-from ..scene.reader import Info, SceneReader
 from ..scene.rivals import OWN, REVIEW
+from .reader import Info, SceneReader
 
 
 def is_plain(reader: SceneReader) -> bool:

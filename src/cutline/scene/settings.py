@@ -12,7 +12,7 @@ from ..core.policy.goal import StoredGoal, arguments_of, limits_in, stored_goal
 from ..core.policy.groups import group_key
 from ..core.policy.sql.dialects import DIALECTS, find_dialect
 from .checks import count_or_edges, names_in, names_of, one_of
-from .simulated import read_simulation
+from .features.simulated import read_simulation
 from .stage import Setting, Stage
 
 PANELS = (

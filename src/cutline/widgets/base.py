@@ -23,15 +23,15 @@ from ..core.table import Table
 from ..core.types import Column, Flags
 from ..export import figures, html
 from ..export.linked_bqplot import linked_figure
+from ..export.reader import SceneReader
 from ..export.text import summary_text
 from ..scene.features.cell_list import rows_in
 from ..scene.features.current import current_point
 from ..scene.features.origin import Origin
 from ..scene.features.shared import SHARED_FEATURES
+from ..scene.features.simulated import read_simulation, simulated_model
 from ..scene.model import Model
-from ..scene.reader import SceneReader
 from ..scene.settings import SETTINGS
-from ..scene.simulated import read_simulation, simulated_model
 from ..scene.stage import Feature, Setting
 from ..scene.tables import page_tables
 from . import keywords

@@ -24,15 +24,16 @@ from ..export.positions import positions
 from ..scene.codec import encode
 from ..scene.privacy import disclosed, proposes
 from ..scene.stage import Setting
-from . import keywords, lifetime
+from . import keywords
 from .frozen import frozen
-from .links import jslinked
+from .hosts import lifetime
+from .hosts.links import jslinked
+from .hosts.nulls import NullSafe
+from .hosts.still import StillOutput
 from .messages import answer, in_order, in_words, packed
-from .nulls import NullSafe
 from .remember.keeping import Keeper
 from .seeking import after_setting
 from .state import CUT_NAMES, Plan, State, same
-from .still import StillOutput
 from .traits import Stated
 
 _DERIVED = ("point", "policy")

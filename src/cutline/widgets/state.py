@@ -17,11 +17,11 @@ from ..core.policy.rule import altered
 from ..scene.codec import encode
 from ..scene.decision import cuts_of, point_of, policy_of
 from ..scene.describe import describe, stop_table
+from ..scene.features.simulated import simulated_model
 from ..scene.metric_list import speaks_of_a_test, uses_amounts
 from ..scene.model import Model
 from ..scene.privacy import disclosed
 from ..scene.rivals import Scored, matched_decision
-from ..scene.simulated import simulated_model
 from ..scene.stage import Setting, Stage
 from .frozen import frozen
 

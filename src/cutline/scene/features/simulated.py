@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.checks import check_choice, check_count, check_number, check_share
-from ..core.reading import read_samples
-from ..datasets.binormal import probabilities, simulate
-from .axis import Axis
-from .model import SOLE_MODEL, Model
+from ...core.checks import check_choice, check_count, check_number, check_share
+from ...core.reading import read_samples
+from ...datasets.binormal import probabilities, simulate
+from ..axis import Axis
+from ..model import SOLE_MODEL, Model
 
 
 def read_simulation(current: Mapping[str, Any] | None, changes: Any) -> dict[str, Any] | None:

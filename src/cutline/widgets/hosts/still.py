@@ -10,7 +10,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from ..export.figures import Bundle
+from ...export.figures import Bundle
 
 _HIDE_MODEL_NOT_FOUND = (
     ".jp-OutputArea-child:has(>*>.cl-still)+.jp-OutputArea-child"

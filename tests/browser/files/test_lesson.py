@@ -16,7 +16,7 @@ from cutline.lesson.command import main
 from tests import pages
 from tests.pages import button
 
-LECTURE = Path(__file__).parents[2] / "notebooks" / "lecture.ipynb"
+LECTURE = Path(__file__).parents[3] / "notebooks" / "lecture.ipynb"
 PORTFOLIO = {"n": 50_000, "base_rate": 0.05, "separation": 1.5, "seed": 0}
 
 TOO_WIDE = """[document.documentElement, ...document.querySelectorAll("main *:not(svg *)")]
