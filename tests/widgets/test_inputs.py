@@ -146,7 +146,7 @@ def test_grades_keep_their_names_and_a_holdout_is_matched_by_them(Widget, tmp_pa
     w.threshold = "A"
     assert w.policy.flag(names).tolist() == (places >= 2).tolist()
     assert "'BBB'" in w.policy.to_sql()
-    for scene in (sent(w), exported(w, tmp_path)["_saved"]):
+    for scene in (sent(w), exported(w, tmp_path, min_group=1)["_saved"]):
         (holdout,) = scene["stops"]["holdouts"]
         assert (holdout["pos_weight_below"] == scene["stops"]["main"]["pos_weight_below"]).all()
 
