@@ -1,5 +1,6 @@
 """Faults that a walk found, each as a case of its own."""
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,3 +76,14 @@ def test_a_rivals_review_threshold_is_the_one_that_its_segments_use(page, loans,
     w = cl.KSCutoffPicker("bad", models, 0.3, data=loans, **options)
     shown = pages.rows(Bridge(page, w).root, "Models")[models[1]]
     assert shown["review_threshold"] == w.tables()["Models"]["review_threshold"][1]
+
+
+def test_a_segment_of_one_class_in_an_engine_leaves_the_swap_sets_whole(loans):
+    frame = loans.to_pandas()
+    frame.loc[frame.housing == "rent", "bad"] = 0
+    options = {"segments": "housing", "thresholds": {"own": 0.5}}
+    lazy, in_memory = (
+        cl.KSCutoffPicker("bad", ["pd_gbm", "pd_logit"], 0.3, data=data, **options).tables()
+        for data in (duckdb.from_df(frame), frame)
+    )
+    assert lazy["Swap sets"]["rows"].tolist() == in_memory["Swap sets"]["rows"].tolist()

@@ -78,7 +78,7 @@ def _swapped(stage: Stage, rival: Series, mine: Decision, theirs: Decision) -> S
         stage.swapped(*pair, *(np.array(d.of_segment(name, direction)[:1]) for d in (mine, theirs)))
         for name, pair in (pairs.items() if mine.thresholds else [(None, (main, rival))])
     ]
-    return {name: float(np.sum([part[name] for part in each])) for name in SWAP_SUMS}
+    return {name: sum(float(np.sum(part[name])) for part in each) for name in SWAP_SUMS}
 
 
 def sums_under(

@@ -25,20 +25,23 @@ export const useMethod = () => useHost().traits.method as string;
 export function CalibrationFigures({ calibration: { raw, figures, repairs } }: Props) {
   const repair = repairs[useMethod()];
   const { ece, ece_by_chance } = repair?.curves ?? raw;
-  const { estimated } = useData().scene;
+  const { scene, main } = useData();
+  const { estimated, pooling, weighted } = scene;
+  // A file's weights are estimates, and with a small class its fits come from its steps.
+  const isRough = estimated || main.figures.doubt > 0;
   return (
     <>
       <Figure
         name="ece"
         label="ECE"
         unit="percent"
-        value={{ value: ece, doubt: estimated ? 0.01 : 0 }}
+        value={{ value: ece, doubt: isRough || (pooling && weighted) ? 0.01 : 0 }}
         note={`chance gives ${show(ece_by_chance, "percent")}`}
       />
       <Figure
         name="slope"
         label="Slope"
-        value={{ value: (repair?.figures ?? figures).slope, doubt: estimated ? 0.1 : 0 }}
+        value={{ value: (repair?.figures ?? figures).slope, doubt: isRough ? 0.1 : 0 }}
         note={repair ? `raw ${show(figures.slope, "ratio")}` : "1 if true"}
       />
     </>

@@ -130,7 +130,8 @@ def _read(sources: tuple[LazySource, LazySource], given: list[Floats]) -> Joint 
     own_rows = [_labelled_rows(source) for source in sources]
     if (common > own_rows).any() or (not selection.conditions and (common != own_rows).any()):
         raise table_changed()
-    if not common.all():
+    # A small segment may have one class only, and its rows still pair up.
+    if not common.any() or np.any(own_rows, axis=0)[common == 0].any():
         return None
     scores: list[Floats] = [
         (cells[step] if exact else np.append(source.bins.low[0], edges)[cells[step]]).astype(
