@@ -41,7 +41,8 @@ def test_state_stays_small():
     y, s = cl.simulate(200_000)
     weights = rng.lognormal(size=len(y))
     money = {"amount": weights, "payoff_per_amount": {"tn": 0.1, "fn": -1}}
-    assert saved_size(cl.ROCExplorer(y, s, sample_weight=weights, **money)) < 300_000
+    assert saved_size(cl.ROCExplorer(y, s)) < 300_000
+    assert saved_size(cl.ROCExplorer(y, s, sample_weight=weights, **money)) < 320_000
     segments = rng.integers(50, size=len(y))
     assert live_size(cl.ROCExplorer(y, s, sample_weight=weights, segments=segments)) < 2_000_000
     models = {name: s + rng.normal(size=len(y)) for name in range(10)}

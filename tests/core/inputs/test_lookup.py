@@ -61,7 +61,7 @@ def test_a_header_on_two_rows_is_named(read, text):
 
 def test_levelled_columns_are_named_and_can_be_picked():
     data = pd.read_csv(io.StringIO("outcome,model\n" + CSV), header=[0, 1])
-    with pytest.raises(ValueError, match=r"MultiIndex.*data\[\('outcome', 'bad'\)\]"):
+    with pytest.raises(ValueError, match=r"MultiIndex.*data\[\('model', 'score'\)\]"):
         cl.Evaluation("bad", "score", data=data)
     assert cl.Evaluation(("outcome", "bad"), ("model", "score"), data=data).auc == close(4 / 6)
 
