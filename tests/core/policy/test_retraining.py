@@ -170,7 +170,7 @@ def test_trackers_get_finite_floats_under_plain_names():
             "review": True,
         },
     ],
-    ids=str,
+    ids=lambda goal: goal["metric"],
 )
 def test_refit_seeks_the_same_goal(goal):
     new, names = evaluation(1), ("decline", "approve", "refer")
