@@ -110,10 +110,12 @@ def test_swaps_against_the_running_model_are_against_its_rule(connect):
     w = cl.KSCutoffPicker("bad", scores, 0.4, data=loans, current={"champion": 0.3})
     w.focus = "challenger"
     root = connect(w).root
-    tab(root, "Models").click()
+    tab(root, "Against today").click()
     today, now = loans["pd_logit"] >= 0.3, loans["pd_gbm"] >= w.threshold
     alone = {"challenger": (now & ~today).sum(), "champion": (today & ~now).sum()}
-    assert pages.values(root, "swap") == alone
+    swaps, table = pages.rows(root, "Swaps"), w.tables()["Swap sets"]
+    assert {"challenger": swaps["out"]["rows"], "champion": swaps["in"]["rows"]} == alone
+    assert dict(zip(table["flagged_only_by"], table["rows"], strict=True)) == alone
 
 
 def test_plots_show_the_policys_figures_and_say_whose_rows_they_draw(connect):

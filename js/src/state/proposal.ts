@@ -21,6 +21,10 @@ export interface Proposal {
 export const ProposalContext = createContext(null as unknown as Proposal);
 export const useProposal = () => useContext(ProposalContext);
 
+/** Whether these are the settings that the file was written with. */
+export const isAsWritten = ({ settings }: Proposal, traits: Traits) =>
+  [...CUTS, ...Object.keys(ASSUMPTIONS)].every((name) => alike(settings[name], traits[name]));
+
 export function useProposalState({ traits }: Host): Proposal {
   const [settings] = useState(traits);
   const differs = (name: string) => !!traits._offline && !alike(settings[name], traits[name]);

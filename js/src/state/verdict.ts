@@ -4,14 +4,14 @@ import type { Judged } from "../host/schema";
 import { useData } from "./data";
 import { useDecision } from "./decision";
 import { askedUnder, useHost } from "./host";
-import { useProposal } from "./proposal";
+import { isAsWritten, useProposal } from "./proposal";
 
 /** Undefined until there is one about these very cuts, and null if the two cannot be compared. */
 export function useVerdict(against = ""): Judged | null | undefined {
   const { scene, outdated } = useData();
   const { cuts, dragging } = useDecision();
   const { traits, kernel } = useHost();
-  const { moved, edited } = useProposal();
+  const proposal = useProposal();
   const settings = { ...askedUnder(traits), ...cuts, goal: traits.goal };
   const question = JSON.stringify([settings, against, scene.serial]);
   const [got, setGot] = useState<{ question: string; reply: Judged | null }>();
@@ -30,5 +30,5 @@ export function useVerdict(against = ""): Judged | null | undefined {
 
   if (!traits._offline) return got?.question === question ? got.reply : undefined;
   const written = scene.parts.verdicts?.against[against] ?? null;
-  return written && (moved || edited.length ? undefined : written);
+  return written && (isAsWritten(proposal, traits) ? written : undefined);
 }

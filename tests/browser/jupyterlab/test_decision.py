@@ -41,7 +41,7 @@ def act(random, widget):
         pages.type_into(widget, "Base rate in percent", int(random.integers(2, 40)))
     elif kind == "payoff":
         button(widget, "Payoffs").click()
-        pages.type_into(widget, "FN payoff per row", -int(random.integers(2, 9)))
+        pages.type_into(widget, "Bad approved, payoff per row", -int(random.integers(2, 9)))
         button(widget, "Payoffs").click()
     elif kind == "best":
         widget.locator('[data-best="profit"]').click()

@@ -139,7 +139,7 @@ def test_cutoff_picker_on_german_credit(lab):
     lab.expect_point(widget)
 
     tab(widget, "Gains table").click()
-    widget.locator("[data-band]").nth(1).click()
+    widget.get_by_role("region", name="Gains table").locator("[data-row]").nth(1).click()
     pages.expect_threshold(widget, lab.value('float(w.evaluation.gains_table()["upper"][1])'))
     lab.expect_point(widget)
     assert lab.value("w.view") == "gains"
@@ -161,7 +161,7 @@ def test_payoffs_and_goals_on_german_credit(lab):
         for threshold in reference.every_threshold(points, "negative")
     ]
     button(widget, "Payoffs").click()
-    pages.type_into(widget, "FN payoff per row", -2)
+    pages.type_into(widget, "Bad approved, payoff per row", -2)
     lab.expect("w.payoff", payoff)
     widget.locator('[data-best="profit"]').click()
     assert pages.metric(widget, "profit") == reference.best(every, "profit")["profit"]
@@ -181,7 +181,8 @@ def test_calibration_is_repaired_and_rebinned(lab):
     p = 1 / (1 + np.exp(2 - 1.9 * s))
     threshold = pages.drag(widget, 60)[-1]
     assert_counts(widget, y, p)
-    assert pages.values(widget, "count")["flagged_expected"] == close_to(p[p >= threshold].sum())
+    expected = pages.rows(widget, "Expected and observed")["expected"]["flagged"]
+    assert expected == close_to(p[p >= threshold].sum())
 
     for method in ("isotonic", "logistic"):
         with lab.watching(widget, "[data-progress]"):
