@@ -149,7 +149,8 @@ def change(story, bridge):
         story.payoff = story.payoff | {"fn": -float(random.integers(1, 9))}
         if in_page and has_payoff:
             pages.button(root, "Payoffs").click()
-            pages.type_into(root, "FN payoff per row", story.payoff["fn"])
+            box = root.locator(".cl-payoff:has(.cl-fn) input").first.get_attribute("aria-label")
+            pages.type_into(root, box, story.payoff["fn"])
             pages.button(root, "Payoffs").click()
         else:
             w.payoff = story.payoff

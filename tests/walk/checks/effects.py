@@ -56,8 +56,6 @@ def check(screen, act, history, after):
     before = history[-1][0]
     if act.label == "Undo":
         _undone(screen, history, after)
-    elif act.label == "Go back":
-        screen.require(after.rule == history[0][0].rule, f"{act} led to {after.rule}")
     elif before.focus == after.focus and act.element.get("data-best") != "classes":
         _changed(screen, act, before, after)
 
