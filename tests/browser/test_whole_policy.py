@@ -172,10 +172,11 @@ def test_the_verdict_is_pythons_and_is_gone_while_the_cutoff_is_elsewhere(connec
     pages.type_threshold(bridge.root, 530)
     expect(verdict).to_have_count(0)  # Python has not answered
 
-    root = export(w)
-    expect(root.locator("[data-verdict-is]")).to_contain_text("Worse than today")
-    pages.drag(root, 80)
-    expect(root.locator('[data-verdict="change"]')).to_contain_text("is tested at the proposal")
+    for w.min_group in (10, 1):
+        root = export(w)
+        expect(root.locator("[data-verdict-is]")).to_contain_text("Worse than today")
+        pages.drag(root, 80)
+        expect(root.locator('[data-verdict="change"]')).to_contain_text("is tested at the proposal")
 
 
 def test_with_payoffs_the_bold_line_favours_the_model_that_earns_more(connect):

@@ -140,6 +140,8 @@ class Stage(Remembering):
     inherited: Task[Resampled] | None = field(default=None, repr=False)
     """Resampling that was begun for the same sample."""
     for_file: bool = False
+    proposal: Decision | None = None
+    """The cuts that a file is written at. A live page's keep moving, so it has none."""
 
     def headline(self, compute: Callable[["Stage"], T], *of_ranking: str) -> T:
         """A figure that needs the single rows, such as a test. A file keeps it rounded.
@@ -176,11 +178,6 @@ class Stage(Remembering):
 
     is_live: ClassVar[bool] = True
     """False for the stage of a scene that is kept outside the kernel."""
-
-    @property
-    def proposal(self) -> Decision | None:
-        """The cuts that a file is written at. A live page's keep moving, so it has none."""
-        return None
 
     def feature(self, kind: type[F]) -> F | None:
         return next((feature for feature in self.features if isinstance(feature, kind)), None)

@@ -115,3 +115,16 @@ def test_without_payoffs_only_a_rule_that_gives_up_nothing_is_better():
     even = ev.at_flag_rate(ev.at(uneven, segments=part).flag_rate).threshold
     assert ev.change(even, uneven, part).verdict == "better"
     assert ev.change(uneven, even, part).verdict == "worse"
+
+
+def test_approving_rows_that_have_no_outcome_cannot_be_judged():
+    y, s = cl.simulate(20_000, 0.2)
+    known = np.where(s < 1, y, np.nan)
+    ev = cl.Evaluation(known, s, missing="keep_unlabelled", payoff={"tn": 1, "fn": -20})
+    looser = ev.change(1.5, 1)
+    assert looser.verdict == "cannot tell"
+    assert np.isnan(looser["low"][-1])
+    assert looser["change"][1] == pytest.approx(((s >= 1) & (s < 1.5)).mean())
+    tighter, swapped = ev.change(0, 1), y[(s >= 0) & (s < 1)]
+    assert tighter["change"][-1] == pytest.approx(20 * swapped.sum() - (1 - swapped).sum())
+    assert tighter.verdict == "better"

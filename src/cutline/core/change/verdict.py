@@ -142,8 +142,8 @@ class Change(Table):
 
     def sentence(self) -> str:
         found = self.finding
-        ends = {"low": readable(found.low), "high": readable(found.high)}
-        return f"{found.lead()} {found.reason.format(**ends)} {found.method}".strip()
+        low, high = (readable(float(f"{end:.3g}")) for end in (found.low, found.high))
+        return f"{found.lead()} {found.reason.format(low=low, high=high)} {found.method}".strip()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -48,7 +48,9 @@ def _optima(stage: PooledStage, start: Decision) -> dict[str, dict[str, float]]:
 def disclosed(stage: Stage, decision: Decision, serial: int, for_file: bool = False) -> Scene:
     """The scene for a file or a saved notebook."""
     if (min_group := stage.settings["min_group"]) == 1:
-        whole = replace(stage, for_file=True, inherited=stage.resampling) if for_file else stage
+        whole = stage
+        if for_file:
+            whole = replace(stage, for_file=True, proposal=decision, inherited=stage.resampling)
         scene = describe(whole, serial, np.union1d(stage.stops, decision.numbers))
         scene.parts.pop(CellList.name, None)
     else:

@@ -131,7 +131,7 @@ class PooledStage(Stage):
         )
         stage = cls(
             _models(live, pool), settings, live.views, live.features,
-            for_file=for_file, live=live, pool=pool,
+            for_file=for_file, proposal=decision if for_file else None, live=live, pool=pool,
         )  # fmt: skip
         stage.once("forms", lambda: live.once("forms", lambda: policy_forms(live)))
         for own, theirs in zip(stage.tasks(for_file), live.tasks(for_file), strict=True):
@@ -163,10 +163,6 @@ class PooledStage(Stage):
     @cached_property
     def _live_series(self) -> dict[str, Series]:
         return {s.key: s for each in self.pool.listed for s in (*each.pieces.values(), each)}
-
-    @property
-    def proposal(self) -> Decision | None:
-        return self.pool.decision if self.for_file else None
 
     @property
     def resamples(self) -> int:
