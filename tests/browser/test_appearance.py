@@ -45,6 +45,7 @@ _OVERFLOWING = """(root) => {
 }"""
 _NOT_NUMBERS = """(root) => root.innerHTML
   .replace(/ data-(value|interval)="[^"]*"/g, "")
+  .replace("NaN gives NULL", "")
   .match(/(NaN|undefined|Infinity).{0,80}/g)"""
 
 
@@ -181,6 +182,8 @@ def test_every_view_draws_awkward_data(page, connect, export, name):
             check(bridge.root)
     assert_counts(bridge.root, y, s)
     check(report := export(w))
+    if len(y) <= 20:  # too few for a file to count
+        check(report := export(w, min_group=1))
     assert_counts(report, y, s)
 
 

@@ -255,16 +255,17 @@ def check_gains(story, bridge):
         inside = (scores >= float(lower)) & (scores < float(upper))
         size, bads = weights[inside].sum(), weights[inside & story.y].sum()
         far = story.figures(lower if upward else upper)
-        band = {"band_rows": size, "band_positives": bads, "band_rate": reference.ratio(bads, size)}
+        band = {"rows": size, "bads": bads, "bad_rate": reference.ratio(bads, size)}
+        band |= {"cumulative_rows": far["flag_rate"], "cumulative_bads": far["recall"]}
         if story.amounts is not None:
             earns = [
                 story.payoff.get(cell, 0) + story.per_amount.get(cell, 0) * story.amounts
                 for cell in ("fn", "tn")
             ]
-            band["band_exposure"] = (weights * story.amounts)[inside].sum()
-            band["band_profit"] = (weights * np.where(story.y, *earns))[inside].sum()
-        assert_among(row, far | band | {"band_lift": band["band_rate"] / far["base_rate"]})
-    assert sum(row["band_rows"] for row in shown) == close_to(weights.sum())
+            band["exposure"] = (weights * story.amounts)[inside].sum()
+            band["profit"] = (weights * np.where(story.y, *earns))[inside].sum()
+        assert_among(row, far | band | {"lift": band["bad_rate"] / far["base_rate"]})
+    assert sum(row["rows"] for row in shown) == close_to(weights.sum())
 
 
 @pytest.mark.parametrize("seed", SEEDS)

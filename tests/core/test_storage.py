@@ -13,6 +13,8 @@ import duckdb
 import joblib
 import numpy as np
 import pytest
+import sklearn
+from packaging.version import Version
 
 import cutline as cl
 from cutline.core import storage
@@ -118,7 +120,9 @@ def test_an_old_evaluation_still_deploys_its_model(release):
     for ev in (old := load(release, "estimator.pickle"), saved_and_opened(old)):
         assert (ev.flag(model.predict_proba(data), 0.4) == flagged).all()
         assert ((ev.to_classifier(model, 0.4, X=data).predict(data) == "Bad") == flagged).all()
-    assert ((old.to_classifier(model, 0.4).predict(data) == "Bad") == flagged).all()
+    # 0.2.0 knows its model by a fingerprint, which a fit by an older scikit-learn does not have.
+    if release == "0.1.0" or Version(sklearn.__version__) >= Version("1.7"):
+        assert ((old.to_classifier(model, 0.4).predict(data) == "Bad") == flagged).all()
 
 
 def test_a_pickle_of_0_1_still_takes_both_columns_of_predict_proba():

@@ -56,5 +56,5 @@ def test_a_script_frees_the_widgets_that_it_drops_and_can_embed_the_rest():
     assert dropped() is None
     state = ipywidgets.Widget.get_manager_state()["state"]
     assert state[kept.model_id]["state"]["threshold"] == kept.threshold
-    kept.comm.handle_msg({"content": {"data": {"method": "update", "state": {"threshold": 2}}}})
+    kept.comm._msg_callback({"content": {"data": {"method": "update", "state": {"threshold": 2}}}})
     assert kept.threshold == 2

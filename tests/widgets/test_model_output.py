@@ -68,5 +68,5 @@ def test_a_back_test_reads_a_hair_over_one_as_one():
 @pytest.mark.parametrize("grades", [None, True])
 def test_the_page_points_counts_to_from_counts(page, grades):
     y, p, counts = [1, 1, 0, 0], [0.01, 0.04] * 2, [150, 240, 950, 860]
-    w = cl.CalibrationWidget(y, p, sample_weight=counts, grades=grades)
+    w = cl.CalibrationWidget(y, p, sample_weight=counts, grades=grades, min_group=1)
     assert "from_counts" in shown(page, w)

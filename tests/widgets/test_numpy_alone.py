@@ -16,6 +16,7 @@ import numpy as np
 import cutline as cl
 cl.ROCExplorer
 warnings.simplefilter("error")
+warnings.filterwarnings("ignore", module="ipywidgets|ipykernel|traitlets")  # their old releases
 y, s = cl.simulate(1_500, base_rate=0.2)
 p, part = 1 / (1 + np.exp(2 - s)), np.arange(1_500) % 3
 more = {"segments": part, "period": np.arange(1_500) // 300, "payoff": {"fn": -5, "tn": 1}}

@@ -104,7 +104,7 @@ def test_holdouts_and_folds(export, connect, widget):
 
 def test_the_gains_table_shows_the_rows_with_an_outcome(export):
     w = cl.KSCutoffPicker("y", "p", data=loans(1), view="gains", **OPTIONS)
-    cells = export(w, min_group=1).locator('[data-column="band_labelled"]')
+    cells = export(w, min_group=1).locator('[data-column="labelled"]')
     shown = [float(cell.get_attribute("data-value")) for cell in cells.all()]
     assert shown == w.tables()["Gains table"]["labelled"].tolist()
 

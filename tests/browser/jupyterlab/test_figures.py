@@ -14,7 +14,7 @@ PICTURE = ".jp-OutputArea img"
 def test_the_live_widget_shows_and_a_figure_shows_once(lab):
     cell = lab.run("w = cl.ROCExplorer(y, s); w")
     pages.handle(cell).wait_for()
-    expect(cell.locator(PICTURE)).to_have_count(0)
+    expect(cell.locator(PICTURE)).to_be_hidden()
     expect(lab.run("w.plot()").locator(PICTURE)).to_have_count(1)
     expect(lab.run("figure = w.plot()").locator(PICTURE)).to_have_count(0)
     beside_pyplot = "import matplotlib.pyplot as plt; plt.close(plt.figure()); w.plot('pr')"

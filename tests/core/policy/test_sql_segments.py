@@ -141,6 +141,9 @@ def test_a_time_has_one_name_and_one_decision(case, box):
         assert duckdb.from_arrow(table).project(rule).fetchall() == [(f,) for f in expected]
 
 
+@pytest.mark.skipif(
+    np.lib.NumpyVersion(np.__version__) < "2.2.0", reason="its dates hash unlike Python's"
+)
 def test_a_timestamp_still_finds_its_part():
     parts = cl.Evaluation([0, 1, 0], [1, 2, 3]).by(pd.Series(TIMES))
     assert all(pd.Timestamp(time) in parts for time in TIMES)
