@@ -14,6 +14,7 @@ from ..sample import Sample
 from ..types import Floats, Ints
 
 _NUDGE = 1e-7
+_BETWEEN_ZONES = ~np.eye(len(ZONES), dtype=bool)
 
 
 class Piece(NamedTuple):
@@ -90,14 +91,13 @@ class Moves:
         return cls(sample, sides, table[0], table[1:3], table[3:], members)
 
     @property
-    def moved(self) -> Floats:
-        """How many rows with an outcome make each move between two zones."""
-        moved: Floats = self.rows[:2].sum(axis=0)[~np.eye(len(ZONES), dtype=bool)]
-        return moved
+    def moved(self) -> float:
+        """How many rows with an outcome change zones."""
+        return float(self.rows[:2, _BETWEEN_ZONES].sum())
 
     @property
     def is_still(self) -> bool:
-        return not self.rows[:, ~np.eye(len(ZONES), dtype=bool)].any()
+        return not self.rows[:, _BETWEEN_ZONES].any()
 
     @property
     def has_reviews(self) -> bool:

@@ -80,9 +80,7 @@ def judged(stage: Stage, cuts: Decision, against: str, least_moved: int = 0) -> 
     if (zoned := _zoned(stage, cuts, rival)) is None:
         return None
     paired = _paired(stage, cuts, zoned, stage.settings["goal"] is not None)
-    found, moved = paired.finding(), paired.moves.moved
-    if 0 < moved.sum() < least_moved:
-        found = _TOO_FEW
+    found = _TOO_FEW if 0 < paired.moves.moved < least_moved else paired.finding()
     lead = found.lead((stage.model.name, against) if rival else None)
     low, high = (float(f"{end:.2g}") for end in (found.low, found.high))
     return Judged(found.verdict, lead, found.reason, found.method, low, high)
